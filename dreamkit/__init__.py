@@ -1,0 +1,31 @@
+"""Audit, consolidate and undo changes to AI agents' long-term memory."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+__version__ = "0.1.0"
+
+# Names load on first use, so that `import dreamkit` does not pay for pandas or the models.
+_HOMES = {
+    "DreamkitError": "dreamkit.errors",
+    "Plan": "dreamkit.plan",
+    "Settings": "dreamkit.settings",
+    "open": "dreamkit.stores.opening",
+    "audit": "dreamkit.consolidate.audit",
+    "apply": "dreamkit.runs.apply",
+    "undo": "dreamkit.runs.undo",
+    "review": "dreamkit.widgets.review",
+}
+__all__ = list(_HOMES)
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'dreamkit' has no attribute {name!r}")
+        return getattr(import_module(_HOMES[name]), name)
+
+    def __dir__() -> list[str]:
+        return __all__

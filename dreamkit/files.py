@@ -1,0 +1,70 @@
+"""Reading a text file exactly, and replacing one in a single step."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import stat
+import tempfile
+from pathlib import Path
+
+from dreamkit.errors import DreamkitError
+
+MAX_FILE_BYTES = 1 << 30
+
+
+def read_text(path: Path) -> str:
+    """The file's text with its byte order mark and line endings untouched."""
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise DreamkitError(f"{path} is over the limit of 1 GiB. Split it by user or project.")
+        text = path.read_bytes().decode()
+    except FileNotFoundError:
+        raise DreamkitError(f"{path} does not exist. Check the path.") from None
+    except OSError as error:
+        raise DreamkitError(f"Cannot read {path}: {error.strerror}. Check the path and its permissions.") from None
+    except UnicodeDecodeError as error:
+        raise DreamkitError(f"{path} is not UTF-8 text (byte {error.start}). Save it as UTF-8.") from None
+    if "\0" in text:
+        raise DreamkitError(f"{path} holds NUL bytes, so it is damaged or UTF-16. Restore it or save it as UTF-8.")
+    return text
+
+
+def write_text(path: Path, text: str, *, new_mode: int = 0o600) -> None:
+    """Replace the file atomically, through symlinks, keeping its permissions and owner."""
+    target = path.resolve()
+    try:
+        existing = target.stat() if target.exists() else None
+        check_writable(target)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        handle, scratch = tempfile.mkstemp(dir=target.parent, prefix=".dreamkit-")
+        try:
+            with os.fdopen(handle, "wb") as stream:
+                stream.write(text.encode())
+                stream.flush()
+                os.fsync(stream.fileno())
+            Path(scratch).chmod(stat.S_IMODE(existing.st_mode) if existing else new_mode)
+            if existing and hasattr(os, "chown"):
+                with contextlib.suppress(PermissionError):
+                    os.chown(scratch, existing.st_uid, existing.st_gid)
+            Path(scratch).replace(target)
+        finally:
+            Path(scratch).unlink(missing_ok=True)
+        _sync_folder(target.parent)
+    except OSError as error:
+        raise DreamkitError(f"Cannot write {path}: {error.strerror}. Fix that and try again.") from None
+
+
+def check_writable(path: Path) -> None:
+    """A rename would replace a read-only file, so its permissions are honoured here."""
+    if path.exists() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
+        raise DreamkitError(f"{path} is read-only. Make it writable and try again.")
+
+
+def _sync_folder(folder: Path) -> None:
+    if os.name == "posix":
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)

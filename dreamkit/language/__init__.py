@@ -1,0 +1,1 @@
+"""Words, literals, secrets, the local models and the optional LLM."""

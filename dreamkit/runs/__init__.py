@@ -1,0 +1,1 @@
+"""Everything that writes: apply, undo, the journal, and when to run unattended."""

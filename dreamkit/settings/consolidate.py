@@ -1,0 +1,10 @@
+"""Settings under [consolidate]."""
+
+from dataclasses import dataclass
+
+from dreamkit.settings.section import Section
+
+
+@dataclass(frozen=True, kw_only=True)
+class ConsolidateSettings(Section):
+    pass

@@ -1,0 +1,1 @@
+"""One module for each place where memories live: reads, and primitive writes."""

@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
+from dreamkit.display import Displayed
 from dreamkit.errors import DreamkitError
 from dreamkit.files import read_text
 from dreamkit.home import digest
@@ -155,7 +156,7 @@ def proposal_id(kind: Kind, reason: str, memories: Iterable[Cited], *more: str) 
 
 
 @dataclass(frozen=True, repr=False)
-class Plan:
+class Plan(Displayed):
     """Proposals for one source. Every method returns a new plan."""
 
     proposals: tuple[Proposal, ...]

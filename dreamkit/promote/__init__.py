@@ -1,0 +1,1 @@
+"""From recall signals to proposals for long-term memory, and the dream diary."""

@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
+from dreamkit.errors import DreamkitError
 from dreamkit.settings.budget import BudgetSettings
-from dreamkit.settings.section import known
 
 UTF16 = "UTF-16 characters"
 _COUNTERS: dict[str, Callable[[str], int]] = {
@@ -31,6 +31,8 @@ class Limit(NamedTuple):
     size: int
     cut: int | None = None
     """The size past which the agent stops reading, for agents that do."""
+    kept: tuple[float, float] = (1.0, 0.0)
+    """The shares of `cut` that it then takes from the start and from the end of the file."""
 
 
 @dataclass(frozen=True)
@@ -81,8 +83,8 @@ HOSTS = {
         Host(
             "openclaw",
             "OpenClaw",
-            (Limit(UTF16, 10_000, 20_000),),
-            "OpenClaw drops its oldest promotions, and cuts the file at 20,000 characters when it loads it.",
+            (Limit(UTF16, 10_000, 20_000, (0.75, 0.24)),),
+            "OpenClaw drops its oldest promotions, and past 20,000 characters it skips the middle of the file.",
         ),
         Host("hermes", "Hermes", (Limit("characters", 2_200),), "Hermes loads the file but can add nothing to it."),
         Host("custom", "Custom budget", (Limit("bytes", 25 * 1024),), ""),
@@ -99,7 +101,8 @@ def measure(text: str, unit: str, host: str | None = None) -> int:
 
 def line_sizes(text: str, unit: str, host: str | None = None) -> list[int]:
     """What each line, with its ending, adds to the size."""
-    count = _COUNTERS[known(unit, _COUNTERS, "unit")]
+    if not (count := _COUNTERS.get(unit)):
+        raise DreamkitError(f"Unknown unit {unit!r}. Choose from {', '.join(_COUNTERS)}.")
     lines = _LINE.findall(text)
     free = set(_unloaded_lines(lines)) if host == "claude-code" else set()
     return [0 if number in free else count(line) for number, line in enumerate(lines)]

@@ -1,0 +1,1 @@
+"""Agents' logs as conversations, with one module for each agent's format."""

@@ -1,0 +1,158 @@
+"""Proposals as a reviewer reads them: what stays, what goes, and the words that differ."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from string import ascii_uppercase
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from dreamkit.plan import Cited, Plan, Proposal
+from dreamkit.views import pieces
+from dreamkit.views.diffs import differing, word_diff
+from dreamkit.views.display import view
+from dreamkit.views.rendering import render
+from dreamkit.views.wording import count, day, listed, short_path, shorten
+
+MAX_SIDES = 6
+MAX_CHARACTERS = 1500
+_GROUPS = {
+    "duplicate": "Duplicates",
+    "contradiction": "Conflicts",
+    "secret": "Secrets",
+    "vague": "Too vague",
+}
+
+
+class Side(NamedTuple):
+    """One line of a proposal."""
+
+    role: str
+    tone: pieces.Tone
+    text: str
+    aside: str = ""
+    id: str = ""
+    """In a conflict, the memory that choosing this side keeps."""
+
+
+def group_title(proposal: Proposal) -> str:
+    reason = proposal.reason
+    return str(proposal.details.get("group") or _GROUPS.get(reason) or reason.replace("_", " ").capitalize())
+
+
+def sides(proposal: Proposal, *, whole: bool = False) -> tuple[list[Side], bool]:
+    """The proposal's lines, and whether any text was left out to keep them short."""
+    texts = [memory.text for memory in proposal.memories]
+    cut = not whole and (len(set(texts)) > MAX_SIDES or max(map(len, [*texts, proposal.text or ""])) > MAX_CHARACTERS)
+    lines = _conflict(proposal) if proposal.kind == "conflict" else _change(proposal, cut)
+    return lines, cut and proposal.kind != "conflict"
+
+
+def _conflict(proposal: Proposal) -> list[Side]:
+    timeline = sorted(proposal.memories, key=lambda memory: memory.date or "")
+    lines = []
+    for at, memory in enumerate(timeline):
+        text = differing(memory.text, timeline[at - 1 if at else min(1, len(timeline) - 1)].text)
+        letter = ascii_uppercase[at] if at < len(ascii_uppercase) else str(at + 1)
+        aside = _aside(memory) if memory.revision else f"new, {_aside(memory)}"
+        lines.append(Side(letter, "info", text, aside, memory.id))
+    return lines
+
+
+def _change(proposal: Proposal, cut: bool) -> list[Side]:
+    def clip(text: str) -> str:
+        return text[:MAX_CHARACTERS] + "…" if cut and len(text) > MAX_CHARACTERS else text
+
+    survivor, written = proposal.survivor, proposal.text
+    rewritten = survivor is not None and written not in (None, survivor.text) and not proposal.additions
+    result = clip(written if rewritten and written else survivor.text if survivor else "")
+    moved = any(added.placement == "moved" for added in proposal.additions)
+    lines = []
+    going = [memory for memory in proposal.memories if rewritten or memory is not survivor]
+    for memory, copies in _distinct(going)[: MAX_SIDES if cut else None]:
+        text = word_diff(clip(memory.text), result)[0] if survivor else clip(memory.text)
+        aside = _aside(memory) if copies == 1 else f"{copies:,} copies"
+        if memory.revision:
+            lines.append(Side("→ Move" if moved else "− Before" if rewritten else "− Remove", "bad", text, aside))
+        elif memory.text != written:
+            lines.append(Side("Source", "plain", text, aside))
+    if survivor and rewritten:
+        lines.append(Side("+ After", "good", word_diff(clip(survivor.text), result)[1]))
+    elif survivor:
+        text = word_diff(clip(going[0].text), result)[1] if going else result
+        lines.append(Side("= Keep", "good", text, _aside(survivor)))
+    if written and proposal.additions:
+        is_file = proposal.additions[0].placement in ("file", "appended")
+        lines.append(Side("+ Add", "good", Markup("<pre>{}</pre>").format(clip(written)) if is_file else clip(written)))
+    return lines
+
+
+def _distinct(memories: list[Cited]) -> list[tuple[Cited, int]]:
+    copies = Counter(memory.text for memory in memories)
+    first = {memory.text: memory for memory in reversed(memories)}
+    return [(first[text], number) for text, number in copies.items()]
+
+
+def _aside(memory: Cited) -> str:
+    when = day(memory.date) if memory.date else "" if memory.place else "date unknown"
+    return " · ".join(filter(None, [when, memory.place if len(memory.place) < 60 else "…" + memory.place[-58:]]))
+
+
+def whereabouts(proposal: Proposal) -> str:
+    """The scope that the proposal concerns, and the files that it adds to."""
+    scopes = dict.fromkeys(shorten(short_path(memory.scope), 50) for memory in proposal.memories[:50] if memory.scope)
+    targets = [
+        "→ " + " › ".join(filter(None, [short_path(added.path), (added.heading or "").lstrip("# ")]))
+        for added in proposal.additions
+    ]
+    return " ".join([", ".join(list(scopes)[:3]), *targets]).strip()
+
+
+def card(proposal: Proposal, *, whole: bool = False, review: object = None) -> Markup:
+    """One proposal. `review` is how it stands in a review, which adds the buttons."""
+    lines, cut = sides(proposal, whole=whole)
+    return render("proposal.html", proposal=proposal, sides=lines, cut=cut, where=whereabouts(proposal), review=review)
+
+
+def cards(proposals: Iterable[Proposal], *, limit: int | None = None) -> Markup:
+    """Proposals to read, without buttons."""
+    every = list(proposals)
+    shown = every[:limit]
+    if not shown:
+        return pieces.empty("No proposals")
+    more = pieces.muted(f"and {len(every) - len(shown):,} more") if len(every) > len(shown) else ""
+    return pieces.stack(Markup('<div class="dk-list">{}</div>').format(Markup().join(map(card, shown))), more)
+
+
+def effect(proposals: Iterable[Proposal]) -> str:
+    """What applying would do, such as `remove 3 memories and rewrite 1`."""
+    done: Counter[str] = Counter()
+    for proposal in proposals:
+        additions = proposal.due_additions
+        moved = any(added.placement == "moved" for added in additions)
+        done["move" if moved else "remove"] += len(proposal.removed)
+        if additions:
+            done["create" if additions[0].placement == "file" else "add"] += not moved
+        elif proposal.kind == "rewrite" or proposal.text is not None:
+            done["update"] += 1
+    nouns = {"remove": "memory", "move": "entry", "update": "memory", "add": "entry", "create": "file"}
+    return listed([f"{verb} {count(done[verb], noun)}" for verb, noun in nouns.items() if done[verb]])
+
+
+def group_table(plan: Plan) -> Markup:
+    """Each group's size, and how much of it is safe."""
+    sizes, safe = Counter(map(group_title, plan)), Counter(map(group_title, plan.safe()))
+    rows = [(title, size, safe[title], size - safe[title]) for title, size in sizes.items()]
+    numbers = ["Proposals", "Safe", "To decide"]
+    return pieces.table(["Group", *numbers], rows, numeric=numbers)
+
+
+@view.register
+def plan_view(plan: Plan) -> Markup:
+    title = f"{count(len(plan), 'proposal')} for {count(plan.loaded, 'memory')}"
+    if not len(plan):
+        return pieces.empty(title)
+    note = "Nothing has been changed. dreamkit.review(plan) shows them all, with Apply and Undo."
+    return pieces.stack(pieces.heading(title, note), group_table(plan), cards(plan, limit=5))

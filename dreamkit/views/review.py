@@ -1,0 +1,69 @@
+"""What a review says about its progress."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from dreamkit.plan import Plan, Proposal
+from dreamkit.runs.ballot import Ballot, State
+from dreamkit.views import pieces
+from dreamkit.views.plan import effect, group_title
+from dreamkit.views.wording import count, shorten
+
+
+class Standing(NamedTuple):
+    """How one proposal stands in a review."""
+
+    state: State
+    note: str = ""
+    draft: str | None = None
+    """The text being edited."""
+    whole: bool = False
+
+
+class Group(NamedTuple):
+    title: str
+    size: int
+    progress: str
+
+
+def groups(members: Mapping[str, Sequence[Proposal]], states: Mapping[str, State]) -> list[Group]:
+    tallies = {title: Counter(states[proposal.id] for proposal in group) for title, group in members.items()}
+    tallies = {"": sum(tallies.values(), Counter()), **tallies}
+    return [Group(title, tally.total(), _progress(tally)) for title, tally in tallies.items()]
+
+
+def _progress(tally: Counter[State]) -> str:
+    order: tuple[State, ...] = ("open", "approved", "rejected", "skipped", "applied", "refused")
+    return " · ".join(
+        f"{tally[state]:,} {'to decide' if state == 'open' else state}" for state in order if tally[state]
+    )
+
+
+def note(ballot: Ballot, proposal: Proposal) -> str:
+    """What the reviewer should know beyond the proposal itself."""
+    state = ballot.states[proposal.id]
+    if state == "open" and proposal.safe and proposal.id in ballot.opposed:
+        return "Not ticked, because of what you decided earlier about some of these memories."
+    unmet = [ballot.plan[id] for id in proposal.requires if ballot.states.get(id) not in (None, "approved", "applied")]
+    if not unmet or state not in ("open", "approved"):
+        return ""
+    first = f"“{shorten(unmet[0].why, 90)}” under {group_title(unmet[0])}"
+    return f"This waits for {count(len(unmet), 'other proposal')} to be approved, starting with {first}."
+
+
+def tally(ballot: Ballot, approved: Plan) -> Markup:
+    """The running count of what Apply will do."""
+    states = Counter(ballot.states.values())
+    waiting = states["approved"] - len(approved)
+    parts = [
+        f"{len(approved):,} of {count(len(ballot.plan), 'proposal')} approved",
+        f"{states['open']:,} to decide" if states["open"] else "",
+        f"{waiting:,} waiting for another proposal" if waiting else "",
+    ]
+    lead = f"Apply will {effect(approved) or 'change nothing'}." if len(approved) else "Nothing to apply."
+    return Markup("<b>{}</b><br>{}").format(lead, pieces.muted(" · ".join(filter(None, parts))))

@@ -1,0 +1,71 @@
+"""Sliders and switches made from the fields of a settings section."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import Field, fields
+from typing import Any, Generic, TypeVar
+
+import ipywidgets as ipw
+from markupsafe import Markup
+
+from dreamkit.settings.section import Section
+from dreamkit.views import pieces
+from dreamkit.widgets.base import Html, Panel
+
+S = TypeVar("S", bound=Section)
+
+
+class SettingsForm(ipw.Box, Generic[S]):
+    """One control for each of `names` (by default every field), calling `on_change()` once a person lets go of it."""
+
+    def __init__(self, panel: Panel, section: S, on_change: Callable[[], object], names: Sequence[str] = ()) -> None:
+        specs = {spec.name: spec for spec in fields(section)}
+        self.controls = {name: _control(specs[name]) for name in names or specs}
+        super().__init__([_labelled(specs[name], c) for name, c in self.controls.items()], _dom_classes=["dk-form"])
+        self._on_change = on_change
+        self.section = section
+        """The section as the controls now have it."""
+        self.show(section)
+        for name, control in self.controls.items():
+            control.observe(panel.guard(lambda change, name=name: self._changed(name, change.new)), "value")
+
+    def show(self, section: S) -> None:
+        """Move the controls to these values, without calling `on_change`."""
+        self._quiet = True
+        self.section = section
+        for name, control in self.controls.items():
+            value = getattr(section, name)
+            control.value = ", ".join(value) if isinstance(value, tuple) else value
+        self._quiet = False
+
+    def _changed(self, name: str, value: Any) -> None:
+        if self._quiet:
+            return
+        if isinstance(getattr(self.section, name), tuple):
+            value = tuple(item.strip() for item in value.split(",") if item.strip())
+        self.section = self.section.change({name: round(value, 6) if isinstance(value, float) else value})
+        self._on_change()
+
+
+def _control(spec: Field[Any]) -> ipw.Widget:
+    low, high, choices = (spec.metadata.get(key) for key in ("low", "high", "choices"))
+    shared = {"layout": {"width": "100%"}, "tooltip": spec.name}
+    if isinstance(spec.default, bool):
+        return ipw.Checkbox(description="On", indent=False, **shared)
+    if choices:
+        return ipw.Dropdown(options=choices, **shared)
+    if isinstance(spec.default, str | tuple):
+        return ipw.Text(continuous_update=False, **shared)
+    if low is None or high is None:
+        return (ipw.IntText if isinstance(spec.default, int) else ipw.FloatText)(**shared)
+    if isinstance(spec.default, int):
+        return ipw.IntSlider(min=low, max=high, continuous_update=False, **shared)
+    step = 10 ** math.floor(math.log10((high - low) / 30))
+    return ipw.FloatSlider(min=low, max=high, step=step, continuous_update=False, **shared)
+
+
+def _labelled(spec: Field[Any], control: ipw.Widget) -> ipw.VBox:
+    title = Markup("<b>{}</b>").format(spec.name.replace("_", " ").capitalize())
+    return ipw.VBox([Html(title), control, Html(pieces.muted(spec.metadata["help"]))])

@@ -1,0 +1,159 @@
+"""The list in a review: filters, groups, pages, and the decisions made on them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from dreamkit.home import digest
+from dreamkit.plan import Proposal
+from dreamkit.runs.ballot import Ballot
+from dreamkit.runs.decisions import Verdict
+from dreamkit.views import pieces, review
+from dreamkit.views.plan import card, group_title
+from dreamkit.views.rendering import render
+from dreamkit.views.wording import count
+from dreamkit.widgets.base import Panel, dropdown, row, search_box, set_visible
+from dreamkit.widgets.surface import Surface
+from dreamkit.widgets.table import clamped
+
+PAGE_SIZE = 10
+_STATES = [("Any decision", ""), ("To decide", "open")] + [
+    (state.capitalize(), state) for state in ("approved", "rejected", "skipped", "applied", "refused")
+]
+_SAFETY = [("Safe or not", None), ("Safe", True), ("Your call", False)]
+_ORDERS: dict[str, Callable[[Proposal], Any] | None] = {
+    "By group": None,
+    "Lowest score first": lambda proposal: proposal.score,
+    "Highest score first": lambda proposal: -proposal.score,
+    "Random sample": lambda proposal: digest(proposal.id),
+}
+
+
+class ProposalList(Surface):
+    """Shows a ballot a page at a time, and calls `on_decision` after changing it."""
+
+    def __init__(self, panel: Panel, on_decision: Callable[[], object]) -> None:
+        super().__init__(panel, self._handlers())
+        self._panel, self._on_decision = panel, on_decision
+        self.search = search_box("Search texts, reasons and scopes")
+        self.state = dropdown(_STATES, "Decision")
+        self.safety = dropdown(_SAFETY, "Safety")
+        self.order = dropdown(list(_ORDERS), "Order")
+        controls = (self.search, self.state, self.safety, self.order)
+        self.filters = row(*(panel.watch(control, lambda: self.select(self.group)) for control in controls))
+        self.group, self.page = "", 0
+        self.refusals: dict[str, str] = {}
+        self._editing: str | None = None
+        self._expanded: set[str] = set()
+
+    def _handlers(self) -> dict[str, Callable[..., object]]:
+        deciding: dict[str, Callable[..., object]] = {
+            "approve": lambda id: self.ballot.decide(id, "approved"),
+            "reject": lambda id: self.ballot.decide(id, "rejected"),
+            "skip": lambda id: self.ballot.decide(id, "skipped"),
+            "choose": lambda ids: self.ballot.choose(*ids.split(" ", 1)),
+            "save": lambda id, text: self.ballot.edit(id, text),
+            "approve_page": lambda ids: self._decide_all(ids.split(), "approved"),
+            "reject_page": lambda ids: self._decide_all(ids.split(), "rejected"),
+            "approve_all": lambda _: self._decide_all([p.id for p in self.matching], "approved"),
+            "reject_all": lambda _: self._decide_all([p.id for p in self.matching], "rejected"),
+            "reset_all": lambda _: self.ballot.reset(p.id for p in self.matching),
+            "take_back": lambda _: self.ballot.take_back(),
+        }
+        return {
+            **{act: partial(self._decided, handler) for act, handler in deciding.items()},
+            "page": lambda page: self.turn_to(int(page)),
+            "group": self.select,
+            "edit": self._edit,
+            "cancel": lambda _: self._edit(None),
+            "expand": self._expand,
+        }
+
+    def fill(self, ballot: Ballot) -> None:
+        self.ballot = ballot
+        self._groups: dict[str, list[Proposal]] = {}
+        for proposal in ballot.plan:
+            self._groups.setdefault(group_title(proposal), []).append(proposal)
+        self._haystacks: dict[str, str] = {}
+        set_visible(self.filters, len(ballot.plan) > PAGE_SIZE or self._filtered)
+        self.group = self.group if self.group in self._groups else ""
+        self.refresh()
+
+    def select(self, group: str) -> None:
+        self.group, self.page = group, 0
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Filter again, after a decision or a change of filter."""
+        states, state, safe = self.ballot.states, self.state.value, self.safety.value
+        words = self.search.value.casefold().split()
+        found = self._groups[self.group] if self.group else [p for group in self._groups.values() for p in group]
+        found = [p for p in found if state in ("", states[p.id]) and safe in (None, p.safe)]
+        if words:
+            found = [p for p in found if all(word in self._haystack(p) for word in words)]
+        key = _ORDERS[self.order.value]
+        self.matching = sorted(found, key=key) if key else found
+        self._progress = review.groups(self._groups, states)
+        self.turn_to(self.page)
+
+    def turn_to(self, page: int) -> None:
+        total = len(self.matching)
+        self.page = clamped(page, PAGE_SIZE, total)
+        shown = self.matching[self.page * PAGE_SIZE : (self.page + 1) * PAGE_SIZE]
+        html = render(
+            "review.html",
+            groups=self._progress,
+            group=self.group,
+            grouped=len(self._groups) > 1 and not _ORDERS[self.order.value],
+            filtered=self._filtered,
+            cards=[(group_title(proposal), self._card(proposal)) for proposal in shown],
+            ids=" ".join(proposal.id for proposal in shown),
+            total=total,
+            pager=pieces.pager(self.page, PAGE_SIZE, total),
+            can_take_back=self.ballot.can_take_back,
+        )
+        self.show(html)
+
+    @property
+    def _filtered(self) -> bool:
+        return bool(self.search.value.strip() or self.state.value or self.safety.value is not None)
+
+    def _haystack(self, proposal: Proposal) -> str:
+        if proposal.id not in self._haystacks:
+            cited = (part for m in proposal.memories for part in (m.id, m.text, m.scope, m.category, m.place))
+            own = (proposal.id, proposal.kind, proposal.reason, proposal.why, proposal.text or "")
+            self._haystacks[proposal.id] = "\n".join([*own, *cited]).casefold()
+        return self._haystacks[proposal.id]
+
+    def _card(self, proposal: Proposal) -> str:
+        shown, whole = self.ballot.shown(proposal), proposal.id in self._expanded
+        text = shown.text or (shown.survivor.text if shown.survivor else "")
+        note = self.refusals.get(proposal.id) or review.note(self.ballot, proposal)
+        draft = text if self._editing == proposal.id else None
+        return card(shown, whole=whole, review=review.Standing(self.ballot.states[proposal.id], note, draft, whole))
+
+    def _decided(self, handler: Callable[..., object], *values: str) -> None:
+        self._panel.say()
+        handler(*values)
+        if values[0] == self._editing:
+            self._editing = None
+        self.refresh()
+        self._on_decision()
+
+    def _decide_all(self, ids: list[str], verdict: Verdict) -> None:
+        decided = set(self.ballot.decide_all(ids, verdict))
+        if left := [
+            id for id in ids if id not in decided and self.ballot.states[id] in ("open", "skipped", "rejected")
+        ]:
+            why = "conflicts need a side each, and what you rejected stays rejected"
+            self._panel.say(f"Approved {count(len(decided), 'proposal')} and passed over {len(left):,}: {why}.")
+
+    def _edit(self, id: str | None) -> None:
+        self._editing = id
+        self.turn_to(self.page)
+
+    def _expand(self, id: str) -> None:
+        self._expanded.add(id)
+        self.turn_to(self.page)

@@ -1,0 +1,167 @@
+"""The one review: approve proposals of any kind, apply them, and undo."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Literal
+
+from dreamkit.errors import DreamkitError
+from dreamkit.plan import Plan
+from dreamkit.runs.ballot import Ballot, State
+from dreamkit.stores.base import store_key
+from dreamkit.views import pieces
+from dreamkit.views.diffs import file_diff
+from dreamkit.views.review import tally
+from dreamkit.views.wording import count
+from dreamkit.widgets.base import Html, Panel, row, set_visible
+from dreamkit.widgets.proposals import ProposalList
+from dreamkit.widgets.surface import Surface
+
+if TYPE_CHECKING:
+    from dreamkit.runs.run import Run
+
+Event = Literal["decision", "apply", "undo"]
+
+
+class Review(Panel):
+    """A plan with its diffs and buttons. Only Apply, Undo and Purge write to the store.
+
+    Attributes
+    ----------
+    runs
+        The runs applied here and not undone, oldest first.
+    """
+
+    def __init__(
+        self, plan: Plan | None = None, *, on_change: Callable[[Event], object] | None = None, remember: bool = True
+    ) -> None:
+        super().__init__()
+        self._on_change, self._remember = on_change, remember
+        self.runs: list[Run] = []
+        self._purged: set[str] = set()
+        self._done: Event | None = None
+        self._store: str | None = None
+        self._previewing = False
+        self.tally, self.files = Html(grow=True), Html()
+        self.apply_button = self.button("Apply", self._apply, primary=True)
+        self.undo_button = self.button("Undo", self._undo)
+        self.preview_button = self.button("Show file changes", self._toggle_preview)
+        self.result = Surface(self, {"purge": self._purge, "continue": lambda _: self._continue()})
+        self.list = ProposalList(self, self._decided)
+        toolbar = row(self.tally, self.preview_button, self.apply_button, self.undo_button, toolbar=True)
+        self._parts = (toolbar, self.status, self.result, self.files, self.list.filters, self.list)
+        if plan is not None:
+            self.swap(plan)
+
+    @property
+    def plan(self) -> Plan:
+        return self.ballot.plan
+
+    @property
+    def approved(self) -> Plan:
+        """What Apply would do now, with the sides chosen and the texts edited."""
+        return self.ballot.approved()
+
+    def swap(self, plan: Plan) -> None:
+        """Review another plan. Decisions, filters and Undo carry over while the source is the same."""
+        if self._store != store_key(plan.source):
+            self._store, self.runs, self._done = store_key(plan.source), [], None
+            self.list.page = 0
+        self.ballot = Ballot(plan, remember=self._remember)
+        self.list.refusals = {}
+        self.list.fill(self.ballot)
+        self._has_files = plan.source["kind"] == "markdown" or any(proposal.additions for proposal in plan)
+        self._draw()
+        self.arrange(*self._parts)
+
+    def _apply(self) -> None:
+        from dreamkit.runs.apply import apply
+
+        # After a run nothing is applied until the person acts again, since the second click of a double click
+        # could otherwise apply the safe proposals of a plan that `on_change` has swapped in.
+        if self._done == "apply" or not len(approved := self._still_approved()):
+            return
+        self.busy("Applying")
+        run = apply(approved)
+        self.runs += [run] if run.applied else []
+        self._last = run
+        self._settle("apply", run)
+
+    def _still_approved(self) -> Plan:
+        shown = self.approved
+        self.ballot.refresh()
+        if self.approved.proposals != shown.proposals:
+            self.list.refresh()
+            self._draw()
+            raise DreamkitError("Decisions were changed in another notebook. Check the new count, then apply again.")
+        return shown
+
+    def _undo(self) -> None:
+        if self._done == "undo" or not self.runs:
+            return
+        self.busy("Undoing")
+        self._last = self.runs[-1]
+        self._undone = self._last.undo()
+        self._settle("undo", self.runs.pop())
+
+    def _settle(self, event: Event, run: Run) -> None:
+        outcomes: dict[str, State] = {proposal.id: "applied" for proposal in [*run.applied, *run.skipped]}
+        outcomes.update(dict.fromkeys(run.refused, "refused"))
+        kept = {id: state for id, state in self.ballot.outcomes.items() if id not in outcomes}
+        self.ballot.settle({**kept, **outcomes} if event == "apply" else kept)
+        self._done = event
+        self.list.refresh()
+        self._changed(event)
+
+    def _purge(self, run_id: str) -> None:
+        pass
+
+    def _continue(self) -> None:
+        self._done = None
+        self._draw()
+
+    def _decided(self) -> None:
+        self._done = None
+        self._changed("decision")
+
+    def _changed(self, event: Event) -> None:
+        self._draw()
+        if self._on_change:
+            self._on_change(event)
+
+    def _toggle_preview(self) -> None:
+        self._previewing = not self._previewing
+        self._draw()
+
+    def _draw(self) -> None:
+        approved = self.approved
+        self.tally.show(tally(self.ballot, approved))
+        self.apply_button.description = f"Apply {count(len(approved), 'change')}" if len(approved) else "Apply"
+        self.apply_button.disabled = self._done == "apply" or not len(approved)
+        self.undo_button.disabled = self._done == "undo" or not self.runs
+        self.preview_button.description = f"{'Hide' if self._previewing else 'Show'} file changes"
+        set_visible(self.preview_button, self._has_files)
+        set_visible(self.result, bool(self.result.html))
+        self.files.show(*(_file_changes(approved) if self._previewing and self._has_files else ()))
+
+
+def _file_changes(plan: Plan) -> list[str]:
+    from dreamkit.runs.preview import preview
+
+    diffs: list[str] = [
+        file_diff(before or "", after or "", str(path)) for path, (before, after) in preview(plan).items()
+    ]
+    return diffs or [pieces.empty("No file would change", "Approve a proposal to see its effect here.")]
+
+
+def review(plan: Plan, *, on_change: Callable[[Event], object] | None = None) -> Review:
+    """A widget in which to approve, apply and undo the plan's proposals.
+
+    Decisions are kept for the plan's store, and `approved` on the result is the plan that Apply would run.
+
+    Parameters
+    ----------
+    on_change
+        Called with `"decision"`, `"apply"` or `"undo"` after each.
+    """
+    return Review(plan, on_change=on_change)

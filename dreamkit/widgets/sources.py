@@ -1,0 +1,190 @@
+"""Choosing what a notebook looks at, and views that follow the choice."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import ipywidgets as ipw
+from IPython.display import display
+from markupsafe import Markup
+
+from dreamkit import demo
+from dreamkit.errors import DreamkitError
+from dreamkit.files import write_text
+from dreamkit.home import home, state_folder
+from dreamkit.language import secrets
+from dreamkit.views import pieces
+from dreamkit.views.wording import short_path
+from dreamkit.widgets.base import Html, Panel, dropdown, row, search_box
+
+FORMAT = 1
+CHOICES = "chosen.json"
+_DEMO, _OTHER = "demo", "other"
+
+
+class SourceKind(NamedTuple):
+    """One input of a notebook."""
+
+    label: str
+    """Such as `Memory store`. Notebooks whose kinds share a label share the choice."""
+    hint: str
+    demo: Callable[[], Path]
+    within: Callable[[Path], Path | None]
+    """The source of this kind that an existing path is or holds, if any."""
+    found: Callable[[], Iterable[str | Path]] = tuple
+    """Those in the agents' usual folders."""
+
+
+class Source(Panel):
+    """A chooser. `value` is a path as text, or the object given, such as a live `Memory`.
+
+    It starts at `value`, else at what was last chosen in this JupyterLab, else at `$DREAMKIT_SOURCE`, else at the demo.
+    """
+
+    def __init__(self, kind: SourceKind, value: Any = None) -> None:
+        super().__init__()
+        self.kind = kind
+        self._followers: list[Callable[[], object]] = []
+        self._found = [str(found) for found in kind.found()]
+        listed = [(f"Found: {short_path(found)}", found) for found in self._found]
+        self.menu = dropdown([("Demo (a scratch copy)", _DEMO), *listed, ("Another path…", _OTHER)], kind.label)
+        self.path = search_box(kind.hint)
+        self.path.continuous_update = False
+        self.open_button = self.button("Open", lambda: self.choose(self.path.value))
+        title = Html(Markup("<b>{}</b>").format(kind.label))
+        self.arrange(row(title, self.menu, self.path, self.open_button, toolbar=True), self.status)
+        self.value: Any = None
+        self._set(self._first() if value is None else value)
+        self.watch(self.menu, self._picked)
+        self.watch(self.path, self._typed)
+
+    def follow(self, callback: Callable[[], object]) -> None:
+        self._followers.append(callback)
+
+    def choose(self, path: str | Path) -> None:
+        """Open `path` in the views that follow this chooser, and in notebooks run from now on."""
+        # File managers put quotes round a path that they copy.
+        text = str(path).strip().strip("\"'")
+        if not text:
+            raise DreamkitError(f"The path is empty. {self.kind.hint}.")
+        self._change(text, remembered=text)
+
+    def _first(self) -> str | Path:
+        if chosen := _choices().get(self.kind.label):
+            return self.kind.demo() if chosen == _DEMO else chosen
+        if given := os.environ.get("DREAMKIT_SOURCE"):
+            path = Path(given).expanduser()
+            # A mistyped path must give its error, not the demo.
+            if source := (self.kind.within(path) if path.exists() else given):
+                return source
+            self.say(f"Showing the demo: {short_path(given)} is not what this input needs. {self.kind.hint}.", "warn")
+        return self.kind.demo()
+
+    def _set(self, value: Any) -> None:
+        self.value = str(value) if isinstance(value, Path) else value
+        is_path = isinstance(self.value, str)
+        is_demo = is_path and Path(self.value).is_relative_to(home()) and self.value == str(self.kind.demo())
+        self._shown = secrets.mask(self.value) if is_path and not is_demo else ""
+        self._listed = _DEMO if is_demo else self._shown if self._shown in self._found else _OTHER
+        self.path.value, self.menu.value = self._shown, self._listed
+        self.path.placeholder = self.kind.hint if is_path else f"The {type(value).__name__} given in this cell"
+
+    def _change(self, value: str | Path, *, remembered: str) -> None:
+        self.say()
+        self._set(value)
+        if secrets.mask(remembered) == remembered:
+            saved = {"format": FORMAT, "server": _server(), "choices": {**_choices(), self.kind.label: remembered}}
+            write_text(state_folder() / CHOICES, json.dumps(saved))
+        for callback in self._followers:
+            callback()
+
+    def _picked(self) -> None:
+        if self.menu.value == self._listed:
+            return
+        if self.menu.value == _DEMO:
+            self._change(self.kind.demo(), remembered=_DEMO)
+        elif self.menu.value == _OTHER:
+            self._listed = _OTHER
+            self.path.focus()
+        else:
+            self.choose(self.menu.value)
+
+    def _typed(self) -> None:
+        if self.path.value.strip() and self.path.value != self._shown:
+            self.choose(self.path.value)
+
+
+def _server() -> str:
+    """Kernels of one JupyterLab share this; the next `dreamkit lab` starts afresh."""
+    return f"{os.environ.get('JPY_PARENT_PID', os.getpid())} {os.environ.get('DREAMKIT_SOURCE', '')}"
+
+
+def _choices() -> dict[str, str]:
+    try:
+        saved = json.loads((home() / CHOICES).read_bytes())
+        return dict(saved["choices"]) if (saved["format"], saved["server"]) == (FORMAT, _server()) else {}
+    except (OSError, ValueError, KeyError, TypeError):
+        return {}
+
+
+class SourceView(Panel):
+    """A view of some sources. Subclasses call `arrange` (without the status line) and write `load`."""
+
+    def __init__(self, *sources: Source) -> None:
+        super().__init__()
+        self.interim = Html()
+        """Shown in place of the view while it loads."""
+        self._parts: tuple[ipw.Widget, ...] = ()
+        for source in sources:
+            source.follow(self.reload)
+        super().arrange(self.status)
+
+    def arrange(self, *parts: ipw.Widget) -> None:
+        self._parts = parts
+
+    def load(self) -> None:
+        """Read the sources' values and fill the view."""
+        raise NotImplementedError
+
+    def reload(self) -> None:
+        """Load afresh. Until that succeeds the view is hidden, so that nobody acts on the previous source."""
+        with self.guarded():
+            super().arrange(self.status, self.interim)
+            self.busy("Reading")
+            try:
+                self.load()
+            finally:
+                self.interim.show()
+            super().arrange(self.status, *self._parts)
+
+    def show(self) -> None:
+        """Display the view, then load it. A failure stops Run All, as it must where nobody sees the widget."""
+        display(self)
+        self.reload()
+        if self.error:
+            self.status.show(pieces.empty("Nothing to show", "Choose another source above."))
+            raise self.error
+
+
+def _found_stores() -> list[str]:
+    from dreamkit.stores.discovery import found_stores
+
+    return [str(found) for found in found_stores()]
+
+
+STORE = SourceKind(
+    "Memory store",
+    "Give the path of a mem0 folder or config, an export, or a MEMORY.md",
+    demo=lambda: demo.workspace() / "mem0.json",
+    within=lambda path: path,
+    found=_found_stores,
+)
+
+
+def choose_store(source: Any = None) -> Source:
+    """A chooser of the memory store. `source` may be anything that `dreamkit.open` takes."""
+    return Source(STORE, source)

@@ -1,0 +1,18 @@
+"""Reading widgets without a browser."""
+
+import html
+import re
+
+
+def markup(widget):
+    """The HTML of everything that the widget shows."""
+    if widget.layout.display == "none" or "dk-stylesheet" in widget._dom_classes:
+        return ""
+    own = getattr(widget, "html", None) or getattr(widget, "description", "") or getattr(widget, "value", "")
+    return " ".join([own if isinstance(own, str) else "", *map(markup, getattr(widget, "children", ()))])
+
+
+def shown(widget):
+    """The same as plain text."""
+    inline = re.sub(r"</?(del|ins|mark)>", "", markup(widget))
+    return " ".join(html.unescape(re.sub(r"<[^>]+>", " ", inline)).split())

@@ -3,35 +3,49 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import count
+
+from dreamkit.language.secret_formats import private_keys, tokens
+from dreamkit.language.secret_mentions import named
+from dreamkit.language.secret_places import placed
+from dreamkit.language.secret_values import Secret
+
+__all__ = ["MASK", "REDACTED", "Secret", "find", "mask", "masks", "redact"]
 
 REDACTED = "[REDACTED]"
-MASK = re.compile(r"\[hidden [a-z ]+?(?: #\d+)?\]")
-_PATTERNS = (("token", re.compile(r"\b(sk-[\w-]{20,})")),)
-
-
-class Secret(NamedTuple):
-    kind: str
-    """Lower-case words, such as `password` or `private key`."""
-    start: int
-    end: int
+MASK = re.compile(r"\[hidden [a-z ]{1,30}?(?: #\d+)?\]")
+# Factory passwords, which elsewhere in the text are the name of the user or the product.
+_STOCK = frozenset(("admin", "guest", "minio", "mongo", "mysql", "postgres", "redis", "root", "test", "user"))
+_PREFIX = 3
 
 
 def find(text: str) -> list[Secret]:
     """The secrets in `text`, in order and not overlapping."""
-    return [Secret(kind, *match.span(1)) for kind, pattern in _PATTERNS for match in pattern.finditer(text)]
+    lowered = text.lower()
+    found = [*private_keys(text), *tokens(text), *placed(text, lowered), *named(text, lowered)]
+    if not found:
+        return found
+    found = _merged(found)
+    return _merged([*found, *_repeats(text, found)])
 
 
 def masks(text: str) -> dict[str, str]:
     """Each mask that `mask(text)` shows, with the secret behind it."""
-    return {label: text[secret.start : secret.end] for secret, label in _labelled(text)}
+    return {label: value for value, label in _labels(text, find(text)).items()}
 
 
 def mask(text: str) -> str:
     """`text` for display. A mask is never written to a store."""
-    for secret, label in reversed(_labelled(text)):
-        text = text[: secret.start] + label + text[secret.end :]
-    return text
+    if not (found := find(text)):
+        return text
+    labels = _labels(text, found)
+    pieces, position = [], 0
+    for _, start, end in found:
+        pieces += [text[position:start], labels[text[start:end]]]
+        position = end
+    return "".join([*pieces, text[position:]])
 
 
 def redact(text: str) -> str:
@@ -39,5 +53,41 @@ def redact(text: str) -> str:
     return MASK.sub(REDACTED, mask(text))
 
 
-def _labelled(text: str) -> list[tuple[Secret, str]]:
-    return [(s, f"[hidden {s.kind} #{n}]" if n > 1 else f"[hidden {s.kind}]") for n, s in enumerate(find(text), 1)]
+def _labels(text: str, found: Iterable[Secret]) -> dict[str, str]:
+    """One label for each distinct secret, none of which the text already holds."""
+    taken = set(MASK.findall(text))
+    numbers = count(1)
+    labels: dict[str, str] = {}
+    for kind, start, end in found:
+        if (value := text[start:end]) not in labels:
+            candidates = (f"[hidden {kind} #{n}]" if n > 1 else f"[hidden {kind}]" for n in numbers)
+            labels[value] = next(label for label in candidates if label not in taken)
+    return labels
+
+
+def _merged(found: list[Secret]) -> list[Secret]:
+    """Overlapping finds become one, named by the first."""
+    merged: list[Secret] = []
+    for secret in sorted(found, key=lambda secret: secret.start):
+        if merged and secret.start < merged[-1].end:
+            merged[-1] = merged[-1]._replace(end=max(secret.end, merged[-1].end))
+        else:
+            merged.append(secret)
+    return merged
+
+
+def _repeats(text: str, found: list[Secret]) -> Iterator[Secret]:
+    """Each whole-word occurrence of a found value, in one pass however many values there are."""
+    kinds = {value: kind for kind, start, end in found if (value := text[start:end]) not in _STOCK}
+    lengths: dict[str, set[int]] = defaultdict(set)
+    for value in kinds:
+        lengths[value[:_PREFIX]].add(len(value))
+    initials = re.escape("".join(sorted({prefix[0] for prefix in lengths})))
+    covered = 0
+    for match in re.finditer(rf"{MASK.pattern}|(?<![A-Za-z0-9])[{initials}]", text) if kinds else ():
+        start = match.start()
+        for length in lengths.get(text[start : start + _PREFIX], ()) if start >= covered else ():
+            following = text[start + length : start + length + 1]
+            if not (following.isascii() and following.isalnum()) and (kind := kinds.get(text[start : start + length])):
+                covered = max(covered, start + length)
+                yield Secret(kind, start, start + length)

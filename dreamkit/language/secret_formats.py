@@ -1,0 +1,98 @@
+"""Credentials that their own shape gives away: provider tokens and private keys."""
+
+from __future__ import annotations
+
+import re
+import string
+from collections.abc import Iterator
+
+from dreamkit.language.secret_values import Secret, is_placeholder
+
+_FORMATS = {
+    "token": (
+        r"sk[-_](?=[\w-]{0,60}?[A-Za-z0-9]{14})[\w-]{17,}",
+        r"(?:m0|xai|pplx|nvapi|tvly|csk|fc|pa|key|secret)-(?:[a-z]{2,4}-)?"
+        r"(?:[A-Za-z0-9]{24}|(?=\w*[A-Z])[\w-]{36})[\w-]*",
+        r"(?:gsk|r8|pcsk|jina|fw|ntn|secret|sbp|sb_secret|lin_api|lin_oauth|figd|phx|rnd|pul|tfp)_[A-Za-z0-9_-]{30,}",
+        r"(?:lsv2_(?:pt|sk)|do[opr]_v1|shp(?:at|ca|pa|ss)|glsa|glc|sntry[su]|dckr_pat|pscale_(?:tkn|pw))_[\w=+/-]{24,}",
+        r"(?:npm|vc[pkia]|nfp|napi|rubygems|ops|bkua|hcp|cfut|wandb_v1)_[A-Za-z0-9]{30}[\w-]*",
+        r"(?:pypi-Ag|ATATT3|PMAK-|NRAK-|sq0(?:atp|csp)-|tskey-[a-z]+-|xkeysib-|AGE-SECRET-KEY-1)[\w=-]{20,}",
+        r"(?:hv[sbr]\.|dp\.(?:st|pt|sa|ct)\.(?:\w+\.)?|sl\.(?:u\.)?|[A-Za-z0-9]{14}\.atlasv1\.)[\w-]{24,}",
+        r"SG\.[\w-]{16,}\.[\w-]{16,}|re_[A-Za-z0-9]{8}_[A-Za-z0-9]{20,}|pat[A-Za-z0-9]{14}\.[0-9a-f]{64}",
+        r"(?:dapi|SK)[0-9a-f]{32}(?:-\d)?|[0-9a-f]{32}-us\d\d?|[0-9a-f]{32}\.[A-Za-z0-9]{16}",
+        r"pat-(?:na|eu)\d-[\w-]{36}",
+        r"EAA[A-Za-z0-9]{80,}|fo1_[\w-]{40,}|fm[12][ar]?_[\w+/=]{60,}|[\w.~-]{3}\dQ~[\w.~-]{31,34}",
+    ),
+    "github token": (r"gh[pousr]_[A-Za-z0-9]{16,}|github_pat_\w{22,}",),
+    "gitlab token": (r"gl(?:pat|dt|rt|ptt|oas|cbt)-[\w-]{16,}(?:\.\w{2}\.\w{7,})?",),
+    "hugging face token": (r"hf_[A-Za-z0-9]{24,}",),
+    "stripe key": (r"[sr]k_(?:live|test)_[A-Za-z0-9]{12,}|whsec_[A-Za-z0-9+/=]{20,}",),
+    "slack token": (r"(?:xox[abeoprs]|xapp)-\d[\w-]{14,}",),
+    "cloud key": (r"(?:AKIA|ASIA)[A-Z0-9]{16}|LTAI[A-Za-z0-9]{16,20}|AKID[A-Za-z0-9]{32}",),
+    "google key": (r"AIza[\w-]{30,}|ya29\.[\w.-]{20,}[\w-]|GOCSPX-[\w-]{20,}|1//0[\w-]{30,}",),
+    "bot token": (r"(?:(?<=/bot)|\b)\d{8,10}:AA[\w-]{30,}|[MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,}",),
+    "web token": (r"eyJ[\w-]{8,}+\.[\w-]{8,}+(?:\.[\w-]+){0,3}",),
+    "private key": (r"b3BlbnNzaC1rZXktdjE[\w+/=]{20,}",),
+}
+# The specific formats go first: a Stripe key also begins with `sk_`.
+_KINDS = tuple(reversed(_FORMATS))
+_TOKEN = re.compile(
+    r"(?:(?<![\w-])|(?<=\\[nrt])|(?<=/bot)|(?<=%3D)|(?<=%20))(?:"
+    + "|".join(f"({'|'.join(_FORMATS[kind])})" for kind in _KINDS)
+    + r")(?![A-Za-z0-9])",
+    re.ASCII,
+)
+_WEBHOOK = re.compile(
+    r"(?:hooks\.slack\.com/(?:services|workflows|triggers)/|discord(?:app)?\.com/api/webhooks/|/bot/v2/hook/"
+    r"|/webhook/send\?key=)([\w/-]{20,})",
+    re.ASCII,
+)
+_TOKEN_CHARACTERS = string.ascii_letters + string.digits + "_-.:+/=~%?"
+_SHORTEST = 20
+_RUN = re.compile(f"[{re.escape(_TOKEN_CHARACTERS)}]{{{_SHORTEST},}}")
+_FLATTEN = bytes(ord("a" if chr(byte) in _TOKEN_CHARACTERS else " ") for byte in range(256))
+_LONG_RUN = b"a" * _SHORTEST
+_WORDS = re.compile(r"[a-z]+(?:[-_./][a-z]{1,15}\d?|[-_.]\d{1,4}){2,}")
+
+_ARMOUR = r"-{3,5} ?%s [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)? ?-{3,5}"
+_BEGIN, _END = re.compile(_ARMOUR % "BEGIN"), re.compile(_ARMOUR % "END")
+_UP_TO_DASHES = re.compile(r"(?:[^-]|-(?!--))*+")
+_BREAK = r"(?:[\s>]|\\+[rn])*+"
+_CUT_BODY = re.compile(
+    rf"(?:{_BREAK}(?:Proc-Type|DEK-Info|Version|Comment): [^\r\n\\]{{1,60}}+(?=[\r\n\\]))*+"
+    rf"(?:{_BREAK}[A-Za-z0-9+/=]{{16,}}+|{_BREAK}(?:MII|MHc|MIG|b3B)[A-Za-z0-9+/]{{3,}}+)++"
+    rf"(?:{_BREAK}(?=[a-z]*[A-Z0-9+/]\w*[A-Z0-9=])[A-Za-z0-9+/=]++(?![^\r\n.…]))?"
+)
+_REVERSED_TAIL = re.compile(r"(?:\s|[rn]\\)*+[A-Za-z0-9+/=]++(?:(?:\s|[rn]\\)++[A-Za-z0-9+/]{40,}+)++")
+_KEY_MATERIAL = re.compile(r"[A-Za-z0-9+/]{16}|MII[A-Za-z0-9]{3}")
+_LONGEST_KEY = 16_000
+
+
+def tokens(text: str) -> Iterator[Secret]:
+    """Provider tokens and webhook addresses."""
+    if _LONG_RUN not in text.encode(errors="replace").translate(_FLATTEN):
+        return
+    for run in _RUN.finditer(text):
+        for match in _TOKEN.finditer(text, *run.span()):
+            if not is_placeholder(match[0]) and not _WORDS.fullmatch(match[0]):
+                yield Secret(_KINDS[(match.lastindex or 0) - 1], *match.span())
+        if "hook" in run[0] and (hook := _WEBHOOK.search(text, *run.span())) and not is_placeholder(hook[1]):
+            yield Secret("webhook", *hook.span(1))
+
+
+def private_keys(text: str) -> Iterator[Secret]:
+    """Armoured keys: whole, on one line, or cut off at either end. The armour alone is no secret."""
+    if "PRIVATE KEY" not in text:
+        return
+    for begin in _BEGIN.finditer(text):
+        body = _UP_TO_DASHES.match(text, begin.end())
+        if body and (end := _END.match(text, body.end())) and _KEY_MATERIAL.search(body[0]):
+            yield Secret("private key", begin.start(), end.end())
+        elif cut := _CUT_BODY.match(text, begin.end()):
+            yield Secret("private key", begin.start(), cut.end())
+    previous = 0
+    for end in _END.finditer(text):
+        before = text[max(previous, end.start() - _LONGEST_KEY) : end.start()]
+        if tail := _REVERSED_TAIL.match(before[::-1]):
+            yield Secret("private key", end.start() - tail.end(), end.end())
+        previous = end.end()

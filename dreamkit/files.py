@@ -6,6 +6,7 @@ import contextlib
 import os
 import stat
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 from dreamkit.errors import DreamkitError
@@ -30,8 +31,11 @@ def read_text(path: Path) -> str:
     return text
 
 
-def write_text(path: Path, text: str, *, new_mode: int = 0o600) -> None:
-    """Replace the file atomically, through symlinks, keeping its permissions and owner."""
+def write_text(path: Path, text: str, *, new_mode: int = 0o600, last_check: Callable[[], None] | None = None) -> None:
+    """Replace the file atomically, through symlinks, keeping its permissions and owner.
+
+    `last_check` runs just before the new file takes the old one's place, and may raise to prevent that.
+    """
     target = path.resolve()
     try:
         existing = target.stat() if target.exists() else None
@@ -47,6 +51,8 @@ def write_text(path: Path, text: str, *, new_mode: int = 0o600) -> None:
             if existing and hasattr(os, "chown"):
                 with contextlib.suppress(PermissionError):
                     os.chown(scratch, existing.st_uid, existing.st_gid)
+            if last_check:
+                last_check()
             Path(scratch).replace(target)
         finally:
             Path(scratch).unlink(missing_ok=True)

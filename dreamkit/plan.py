@@ -139,7 +139,9 @@ class Proposal:
             Addition(**{**added, "limits": tuple(map(tuple, added["limits"]))}) for added in data["additions"]
         )
         proposal = cls(**{**fields, "requires": tuple(data["requires"])})
-        if proposal.kind not in get_args(Kind) or any(a.placement not in get_args(Placement) for a in proposal.additions):
+        if proposal.kind not in get_args(Kind) or any(
+            a.placement not in get_args(Placement) for a in proposal.additions
+        ):
             raise ValueError(f"proposal {proposal.id} is of an unknown kind")
         if listed != proposal.memory_ids or proposal.keep not in (None, *listed):
             raise ValueError(f"the memories of proposal {proposal.id} do not agree with its memory_ids and keep")

@@ -54,7 +54,7 @@ class Section:
 
 
 def _checked(spec: Field[Any], value: Any) -> Any:
-    wanted = type(spec.default)
+    wanted: Any = type(spec.default)
     if wanted is float and isinstance(value, int | float) and not isinstance(value, bool):
         value = float(value)
     elif wanted is int and isinstance(value, float) and value.is_integer():

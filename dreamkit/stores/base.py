@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from contextlib import AbstractContextManager
 from datetime import datetime
 from typing import TYPE_CHECKING
 
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from dreamkit.stores.memories import Row
+    from dreamkit.stores.writing import Writer
 
 
 def store_key(address: Address) -> str:
@@ -30,6 +32,10 @@ class Store(ABC):
     @abstractmethod
     def rows(self) -> list[Row]:
         """Every memory, read afresh; a load that cannot be shown complete raises instead."""
+
+    @abstractmethod
+    def writing(self) -> AbstractContextManager[Writer]:
+        """Holds the store for a run, or says why it must wait."""
 
     def memories(self, *, reveal: bool = False, now: datetime | str | None = None) -> pd.DataFrame:
         """Every memory as a row.

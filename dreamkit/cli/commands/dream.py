@@ -1,0 +1,27 @@
+"""Plan, confirm and apply in the terminal."""
+
+from __future__ import annotations
+
+import argparse
+
+from dreamkit.cli.options import add_planning
+from dreamkit.cli.planning import add_source, consolidation_plan
+
+
+def arguments(parser: argparse.ArgumentParser) -> None:
+    add_source(parser)
+    parser.add_argument("--auto", action="store_true", help="apply the safe proposals without asking; skip conflicts")
+    add_planning(parser)
+
+
+def run(options: argparse.Namespace) -> None:
+    from dreamkit.cli import dreaming
+    from dreamkit.cli.printing import print_plan
+
+    plan = consolidation_plan(options)
+    if options.json:
+        print_plan(plan, as_json=True)
+    if options.auto:
+        dreaming.unattended(plan, quiet=options.json)
+    elif not options.json:
+        dreaming.attended(plan, options.now)

@@ -1,0 +1,19 @@
+"""Propose merges, conflicts and prunes; changes nothing."""
+
+from __future__ import annotations
+
+import argparse
+
+from dreamkit.cli.options import add_planning
+from dreamkit.cli.planning import add_source, consolidation_plan
+
+
+def arguments(parser: argparse.ArgumentParser) -> None:
+    add_source(parser)
+    add_planning(parser)
+
+
+def run(options: argparse.Namespace) -> None:
+    from dreamkit.cli.printing import print_plan
+
+    print_plan(consolidation_plan(options), options.json)

@@ -1,0 +1,18 @@
+"""Take back a run, by default the last."""
+
+from __future__ import annotations
+
+import argparse
+
+
+def arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("id", nargs="?", metavar="RUN", help="an id from `dreamkit runs`")
+    parser.add_argument("--only", nargs="+", default=[], metavar="ID", help="take back only these proposals")
+    parser.add_argument("--source", metavar="SOURCE", help="the store, where the journal cannot reopen it")
+
+
+def run(options: argparse.Namespace) -> None:
+    from dreamkit.cli.printing import print_run
+    from dreamkit.runs.undo import undo
+
+    print_run(undo(options.id, *options.only, source=options.source))

@@ -1,0 +1,29 @@
+"""The consolidation plan that `plan` and `dream` both start from."""
+
+from __future__ import annotations
+
+import argparse
+from typing import TYPE_CHECKING
+
+from dreamkit.cli.options import chosen_settings
+
+if TYPE_CHECKING:
+    from dreamkit.plan import Plan
+
+
+def add_source(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("source", metavar="SOURCE", help="a MEMORY.md, an export, a mem0 config or a store's folder")
+    parser.add_argument(
+        "--boot-file", action="append", metavar="FILE", help="a file that the agent loads anyway; its echoes are junk"
+    )
+
+
+def consolidation_plan(options: argparse.Namespace) -> Plan:
+    from dreamkit.consolidate.audit import audit
+    from dreamkit.stores.opening import open
+
+    settings = chosen_settings(options)
+    if options.boot_file:
+        settings = settings.change(consolidate={"boot_files": options.boot_file})
+    scored = audit(open(options.source), now=options.now, settings=settings)
+    return scored.plan(settings)

@@ -1,0 +1,38 @@
+"""Holding a run's stores, so that two runs never interleave."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+
+from filelock import FileLock, Timeout
+
+from dreamkit.errors import StoreBusyError
+from dreamkit.home import state_folder
+from dreamkit.plan import Address
+from dreamkit.stores.base import Store
+from dreamkit.stores.writing import Writer
+
+WAIT_SECONDS = 120
+
+
+@contextmanager
+def locking(keys: Iterable[str]) -> Iterator[None]:
+    """The system drops these locks when a process dies, so none goes stale."""
+    with ExitStack() as stack:
+        try:
+            for key in sorted(keys):
+                stack.enter_context(FileLock(state_folder("locks") / f"{key}.lock", WAIT_SECONDS, mode=0o600))
+        except Timeout:
+            raise StoreBusyError("Another dreamkit run is changing this store. Try again when it ends.") from None
+        yield
+
+
+@contextmanager
+def holding(addresses: Mapping[str, Address], at_hand: Store | None = None) -> Iterator[dict[str, Writer]]:
+    """A writer for each store, by key."""
+    from dreamkit.stores.opening import reopen
+
+    with locking(addresses), ExitStack() as stack:
+        stores = {key: at_hand if at_hand and at_hand.key == key else reopen(found) for key, found in addresses.items()}
+        yield {key: stack.enter_context(store.writing()) for key, store in stores.items()}

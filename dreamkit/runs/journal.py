@@ -1,0 +1,163 @@
+"""The journal: every run's steps, written before the run touches a store."""
+
+from __future__ import annotations
+
+import json
+import secrets
+from collections.abc import Iterator
+from dataclasses import dataclass, field, fields
+from datetime import UTC, datetime
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from dreamkit.display import Displayed
+from dreamkit.errors import DreamkitError
+from dreamkit.files import write_text
+from dreamkit.home import home, state_folder
+from dreamkit.plan import Address, Proposal
+from dreamkit.stores.base import store_key
+from dreamkit.stores.writing import Part, Step
+
+FORMAT = 1
+State = Literal["applying", "applied", "undoing", "undone", "empty"]
+
+
+class Change(NamedTuple):
+    """One thing that a run really did, with secrets masked."""
+
+    proposal: str
+    location: str
+    memory_id: str
+    before: str | None
+    after: str | None
+    """None for a removal; equal to `before` where only a pin, dates or metadata changed."""
+    in_effect: bool
+
+
+@dataclass(repr=False)
+class Entry(Displayed):
+    """A run as the journal holds it: small state that is rewritten, and steps that are written once."""
+
+    id: str
+    started: str
+    source: Address
+    state: State = "applying"
+    """`applying` or `undoing` in a run that is not under way means that it was interrupted."""
+    keys: list[str] = field(default_factory=list)
+    """The stores and files that it touches."""
+    active: list[str] = field(default_factory=list)
+    """The proposals that are, or are about to be, in effect."""
+    undone: list[str] = field(default_factory=list)
+    refused: dict[str, str] = field(default_factory=dict)
+    """Why each proposal that could not be applied was not."""
+    skipped: list[str] = field(default_factory=list)
+    """Conflicts that nobody decided."""
+    notes: list[str] = field(default_factory=list)
+    holds_secrets: bool = False
+    """The journal can still give back a secret that this run removed."""
+    progress: list[dict[str, Any]] = field(default_factory=list)
+
+    @property
+    def folder(self) -> Path:
+        return home() / "runs" / self.id
+
+    @property
+    def interrupted(self) -> bool:
+        return self.state in ("applying", "undoing")
+
+    @cached_property
+    def proposals(self) -> list[Proposal]:
+        """All that the run set out to apply."""
+        return [Proposal.from_dict(data) for data in self._read("proposals.json", "proposals")]
+
+    @cached_property
+    def parts(self) -> list[Part]:
+        parts = []
+        for data, done in zip(self._read("steps.json", "parts"), self.progress, strict=True):
+            writing = None if done["writing"] is None else set(done["writing"])
+            steps = [Step(*step) for step in data["steps"]]
+            parts.append(Part(data["address"], steps, data["context"], set(done["landed"]), writing))
+        return parts
+
+    @property
+    def applied(self) -> list[Proposal]:
+        """The proposals in effect."""
+        active = set(self.active)
+        return [proposal for proposal in self.proposals if proposal.id in active]
+
+    def changes(self) -> list[Change]:
+        return [
+            Change(step.proposals[0], part.address["location"], step.key, step.was, step.now, index in part.landed)
+            for part in self.parts
+            for index, step in enumerate(part.steps)
+            if step.before != step.after
+            and (step.was or step.now or "").strip()
+            and step.proposals[0] not in self.refused
+        ]
+
+    def begin(self, proposals: list[Proposal], parts: list[Part]) -> None:
+        self.proposals, self.parts = proposals, parts
+        state_folder("runs", self.id)
+        _write(self.folder / "proposals.json", {"proposals": [proposal.to_dict() for proposal in proposals]})
+        self.save_steps()
+        self.save()
+
+    def save_steps(self) -> None:
+        names = [spec.name for spec in fields(Step)]
+        parts = [
+            {"address": p.address, "context": p.context, "steps": [[getattr(s, n) for n in names] for s in p.steps]}
+            for p in self.parts
+        ]
+        _write(self.folder / "steps.json", {"parts": parts})
+
+    def save(self) -> None:
+        """The state file is written last, so a run exists only once its steps do."""
+        self.progress = [
+            {"landed": sorted(part.landed), "writing": None if part.writing is None else sorted(part.writing)}
+            for part in self.parts
+        ]
+        _write(self.folder / "state.json", {spec.name: getattr(self, spec.name) for spec in fields(Entry)})
+
+    def reload(self) -> None:
+        """Another process may have finished, undone or purged the run."""
+        vars(self).update(read_state(self.id))
+        vars(self).pop("parts", None)
+
+    def _read(self, name: str, key: str) -> list[Any]:
+        return [] if self.state == "empty" else list(_read(self.folder / name)[key])
+
+
+def new_state(source: Address) -> dict[str, Any]:
+    now = datetime.now(UTC)
+    return {"id": f"{now:%Y%m%d-%H%M%S}-{secrets.token_hex(2)}", "started": now.isoformat(), "source": source}
+
+
+def read_state(id: str) -> dict[str, Any]:
+    return _read(home() / "runs" / id / "state.json")
+
+
+def run_ids() -> list[str]:
+    return [file.parent.name for file in (home() / "runs").glob("*/state.json")]
+
+
+def states(key: str | None = None) -> Iterator[dict[str, Any]]:
+    """The state of each run, newest first; with `key`, of those that were planned on or touched that store."""
+    for state in sorted(map(read_state, run_ids()), key=lambda state: state["started"], reverse=True):
+        if key is None or key in state["keys"] or key == store_key(state["source"]):
+            yield state
+
+
+def _write(path: Path, data: dict[str, Any]) -> None:
+    write_text(path, json.dumps({"format": FORMAT, **data}, separators=(",", ":")))
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        data: dict[str, Any] = json.loads(path.read_bytes())
+        version = data.pop("format")
+    except (OSError, ValueError, KeyError, TypeError, AttributeError):
+        raise DreamkitError(f"The journal file {path} is damaged. Restore it, or move its folder away.") from None
+    if version != FORMAT:
+        raise DreamkitError(f"{path} is a journal of format {version}, not {FORMAT}. Upgrade dreamkit.")
+    return data

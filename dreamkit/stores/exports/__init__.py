@@ -1,0 +1,98 @@
+"""Exported memories: JSON, JSON Lines and CSV."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Hashable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+
+from dreamkit.errors import DreamkitError
+from dreamkit.files import read_text
+from dreamkit.stores.base import Store
+from dreamkit.stores.exports.csv_rows import CsvTable
+from dreamkit.stores.exports.json_rows import read_json
+from dreamkit.stores.exports.table import Table
+from dreamkit.stores.fields import Reader, own_id, read_table, revision
+from dreamkit.stores.memories import Row, check_count
+from dreamkit.stores.pieces import Pieces
+from dreamkit.stores.textfile import FileWriter
+from dreamkit.stores.writing import Edit, Insertion, Part, Step, Writer
+
+JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+CSV_SUFFIXES = (".csv", ".tsv")
+
+
+class ExportStore(Store):
+    def __init__(self, path: Path) -> None:
+        self.path = path.resolve()
+        self.address = {"kind": "export", "location": str(self.path)}
+
+    def rows(self) -> list[Row]:
+        return read_table(_table(read_text(self.path), self.path).records, str(self.path))[1]
+
+    @contextmanager
+    def writing(self) -> Iterator[Writer]:
+        yield _ExportWriter(self.address)
+
+
+def _table(text: str, path: Path) -> Table:
+    is_json = path.suffix.lower() not in CSV_SUFFIXES
+    # A JSON Lines file is left empty by removing its last memory, and must still open for undo.
+    if not text.strip("\ufeff \t\r\n") and path.suffix.lower() not in JSON_SUFFIXES[1:]:
+        raise DreamkitError(f"{path} is empty. Export the memories again.")
+    table = read_json(text, path) if is_json else CsvTable(text, path)
+    check_count(len(table.records))
+    return table
+
+
+class _ExportWriter(FileWriter):
+    @cached_property
+    def tables(self) -> dict[str, Table]:
+        return {}
+
+    def table(self, text: str) -> Table:
+        if text not in self.tables:
+            self.tables[text] = _table(text, self.path)
+        self.latest = self.tables[text]
+        return self.latest
+
+    @cached_property
+    def loaded(self) -> tuple[Table, Reader, dict[str, tuple[int, Row]]]:
+        table = self.table(read_text(self.path) if self.base is None else self.base)
+        reader, rows = read_table(table.records, str(self.path))
+        return table, reader, {row.id: (position, row) for position, row in enumerate(rows)}
+
+    def current(self, ids: Collection[str]) -> dict[str, Row]:
+        rows = self.loaded[2]
+        return {id: rows[id][1] for id in ids if id in rows}
+
+    def steps(self, changes: Sequence[Edit | Insertion]) -> list[Step]:
+        table, reader, rows = self.loaded
+        steps = []
+        for edit in changes:
+            assert isinstance(edit, Edit)
+            at = rows[edit.id][0]
+            before, old = [table.pieces.items[at]], table.records[at]
+            new = None if edit.remove else reader.revised(old, edit, [table.records[rows[i][0]] for i in edit.absorb])
+            if new == old:
+                before = []
+            after = [table.rewritten(before[0], new)] if before and new else []
+            steps.append(Step([edit.proposal], edit.id, before, after, removes=edit.remove, at=at))
+        return steps
+
+    def split(self, text: str, part: Part) -> Pieces:
+        return self.table(text).pieces
+
+    def join(self, pieces: Pieces) -> str:
+        return self.latest.join(pieces)
+
+    def key(self, item: str) -> Hashable:
+        return revision(self.latest.fields(item))
+
+    def identity(self, item: str) -> Hashable:
+        return own_id(self.latest.fields(item))
+
+    def check_alike(self, expected: Pieces, current: Pieces) -> None:
+        if len({table.layout for table in self.tables.values()}) > 1:
+            raise DreamkitError(f"The columns or layout of {self.path} have changed. Put them back to undo this run.")

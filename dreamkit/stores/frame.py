@@ -1,0 +1,104 @@
+"""Memories in a DataFrame."""
+
+from __future__ import annotations
+
+import uuid
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pydantic_core import to_jsonable_python
+
+from dreamkit.errors import DreamkitError
+from dreamkit.stores.base import Store
+from dreamkit.stores.fields import Fields, read_table
+from dreamkit.stores.memories import COLUMNS, Row, check_count
+from dreamkit.stores.rowwise import Move, Record, RowWriter
+from dreamkit.stores.writing import Edit, Writer
+
+
+class FrameStore(Store):
+    """Works on a copy, which `frame` gives back with the same index and columns."""
+
+    def __init__(self, frame: pd.DataFrame) -> None:
+        check_count(len(frame))
+        if not frame.columns.is_unique:
+            raise DreamkitError("The DataFrame has two columns of one name. Rename one of them.")
+        self.address = {"kind": "frame", "location": f"DataFrame {uuid.uuid4().hex[:8]}"}
+        self._original = frame.copy()
+        used = _as_source(frame) if set(COLUMNS) <= set(frame.columns) else frame
+        names = [str(name) for name in used.columns]
+        cells = used.astype(object).where(used.notna(), None).to_numpy().tolist()
+        table = to_jsonable_python([dict(zip(names, row, strict=True)) for row in cells], fallback=_plain)
+        self.reader, rows = read_table(table, "the DataFrame")
+        self._loaded: dict[str, Fields] = {row.id: fields for row, fields in zip(rows, table, strict=True)}
+        self.records: dict[str, Fields | None] = dict(self._loaded)
+
+    @property
+    def name(self) -> str:
+        return "DataFrame"
+
+    @property
+    def frame(self) -> pd.DataFrame:
+        """The DataFrame as applied changes have left it."""
+        frame = self._original.copy()
+        columns = {str(name): name for name in frame.columns}
+        changes: dict[str, dict[int, Any]] = {}
+        for position, (old, new) in enumerate(zip(self._loaded.values(), self.records.values(), strict=True)):
+            for name, value in (new or {}).items():
+                if value != old.get(name):
+                    changes.setdefault(name, {})[position] = value
+        for name, cells in changes.items():
+            column = frame.get(columns.get(name, name), pd.Series(None, index=frame.index, dtype=object))
+            frame[columns.get(name, name)] = _with_cells(column, cells)
+        return frame.loc[np.array([record is not None for record in self.records.values()], dtype=bool)]
+
+    def rows(self) -> list[Row]:
+        return [self.reader.row(id, fields) for id, fields in self.records.items() if fields is not None]
+
+    @contextmanager
+    def writing(self) -> Iterator[Writer]:
+        yield _FrameWriter(self)
+
+
+class _FrameWriter(RowWriter):
+    def __init__(self, store: FrameStore) -> None:
+        super().__init__(store.address)
+        self.store = store
+
+    def get(self, ids: Collection[str]) -> dict[str, Record]:
+        return {id: record for id in ids if (record := self.store.records.get(id)) is not None}
+
+    def move(self, moves: Sequence[Move]) -> None:
+        self.store.records.update({move.id: move.new for move in moves})
+
+    def row(self, id: str, record: Record) -> Row:
+        return self.store.reader.row(id, record)
+
+    def revised(self, edit: Edit) -> Record:
+        return self.store.reader.revised(self.fetched[edit.id], edit, [self.fetched[id] for id in edit.absorb])
+
+
+def _as_source(memories: pd.DataFrame) -> pd.DataFrame:
+    """dreamkit's own frame, without the columns that it derives."""
+    derived = ["scope", "date", "secrets", "locked", "file", "section", "context", "line_start", "line_end"]
+    plain = memories.drop(columns=[*derived, "owner", "form", "revision"]).rename(columns={"status": "state"})
+    in_file = memories["file"] + " › " + memories["section"]
+    return plain.assign(state=plain["state"].replace("live", "active"), project=in_file.fillna(plain["project"]))
+
+
+def _plain(value: Any) -> Any:
+    return value.tolist() if isinstance(value, np.ndarray | np.generic) else str(value)
+
+
+def _with_cells(column: pd.Series[Any], cells: dict[int, Any]) -> pd.Series[Any]:
+    values = column.astype(object).to_numpy(copy=True)
+    is_date = pd.api.types.is_datetime64_any_dtype(column.dtype)
+    for position, value in cells.items():
+        if is_date and value is not None:
+            value = pd.to_datetime(value, utc=True).tz_convert(getattr(column.dtype, "tz", None))
+        values[position] = value
+    changed = pd.Series(values, index=column.index, dtype=object)
+    return changed.astype("category" if isinstance(column.dtype, pd.CategoricalDtype) else column.dtype)

@@ -1,0 +1,117 @@
+"""Writing to a store that is one text file."""
+
+from __future__ import annotations
+
+import contextlib
+from abc import abstractmethod
+from collections.abc import Collection, Hashable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from dreamkit.errors import DreamkitError
+from dreamkit.files import check_writable, read_text, write_text
+from dreamkit.plan import Address
+from dreamkit.stores.pieces import Pieces, distance, reversals
+from dreamkit.stores.writing import Edit, Insertion, Part, Step, Writer
+
+if TYPE_CHECKING:
+    from dreamkit.language.erasing import Eraser
+
+
+class FileWriter(Writer):
+    """The journal holds the file as it was, so any mix of applied and undone steps has one exact text."""
+
+    atomic = True
+
+    def __init__(self, address: Address) -> None:
+        self.address = address
+        self.path = Path(address["location"])
+        self.base = self.read()
+
+    @abstractmethod
+    def split(self, text: str, part: Part) -> Pieces:
+        """Cuts text the way that the part's steps count."""
+
+    @abstractmethod
+    def steps(self, changes: Sequence[Edit | Insertion]) -> list[Step]: ...
+
+    def join(self, pieces: Pieces) -> str:
+        return pieces.text()
+
+    def key(self, item: str) -> Hashable:
+        return item
+
+    def identity(self, item: str) -> Hashable:
+        return None
+
+    def check_alike(self, expected: Pieces, current: Pieces) -> None:
+        """Raises if pieces of one text would mean something else in the other."""
+
+    def read(self) -> str | None:
+        return read_text(self.path) if self.path.exists() else None
+
+    def stage(self, changes: Sequence[Edit | Insertion]) -> Part:
+        new_folders = [str(folder) for folder in self.path.parents if not folder.exists()]
+        return Part(self.address, self.steps(changes), {"base": self.base, "new_folders": new_folders})
+
+    def rendered(self, part: Part, steps: Collection[int]) -> str | None:
+        """The file with exactly these steps in effect; None if it then does not exist."""
+        base: str | None = part.context["base"]
+        made = [part.steps[index] for index in sorted(steps) if part.steps[index].before != part.steps[index].after]
+        return self.join(self.split(base or "", part).spliced(made)) if made else base
+
+    def settle(self, part: Part) -> set[int]:
+        now = self.read()
+        options = [(self.rendered(part, steps), steps) for steps in (part.landed, part.writing or set())]
+        exact = [steps for text, steps in options if text == now]
+        lines = (now or "").splitlines()
+        return exact[0] if exact else min(options, key=lambda o: distance((o[0] or "").splitlines(), lines))[1]
+
+    def disturbed(self, part: Part, steps: set[int]) -> set[int]:
+        return set() if self.read() == self.rendered(part, part.landed) else steps
+
+    def write(self, part: Part, forward: set[int], backward: set[int]) -> set[int]:
+        now = self.read()
+        left: set[int] = set()
+        if now == self.rendered(part, part.landed):
+            text = self.rendered(part, (part.landed | forward) - backward)
+        else:
+            text, left = self._around_edits(part, backward, now)
+            left |= forward
+        if text != now:
+            self._replace(part, now, text)
+        return left
+
+    def erase(self, eraser: Eraser, ids: Collection[str]) -> list[str]:
+        return [f"{self.path}, line {line}" for line in eraser.lines(self.read() or "")]
+
+    def _around_edits(self, part: Part, backward: set[int], now: str | None) -> tuple[str | None, set[int]]:
+        if now is None:
+            if part.context["base"] is None or not backward:
+                return None, set()
+            raise DreamkitError(f"{self.path} is gone, so its changes cannot be undone. Put the file back first.")
+        base = self.split(part.context["base"] or "", part)
+        expected, starts = base.traced({index: part.steps[index] for index in part.landed})
+        current = self.split(now, part)
+        self.check_alike(expected, current)
+        # Steps that begin at the same place go back in the order in which the file had them.
+        order = sorted(backward, key=lambda index: (part.steps[index].at, index))
+        placed = {rank: replace(part.steps[index], at=starts[index]) for rank, index in enumerate(order)}
+        undoing, kept = reversals(expected.items, current.items, placed, self.key, self.identity)
+        return self.join(current.spliced(undoing)), {order[rank] for rank in kept}
+
+    def _replace(self, part: Part, old: str | None, new: str | None) -> None:
+        def check_unchanged() -> None:
+            if self.read() != old:
+                raise DreamkitError(f"{self.path} was written to just now, so it was left alone. Try again.")
+
+        if new is not None:
+            write_text(self.path, new, last_check=check_unchanged)
+            return
+        check_writable(self.path)
+        check_unchanged()
+        self.path.unlink()
+        with contextlib.suppress(OSError):
+            for folder in part.context["new_folders"]:
+                Path(folder).rmdir()

@@ -76,8 +76,8 @@ def _cell(value: object) -> object:
 
 def meter(share: float, tone: Tone = "info") -> Markup:
     """A small bar for a number from 0 to 1, to stand beside that number."""
-    bar = Markup('<span class="dk-meter dk-{}" aria-hidden="true"><span style="width:{:.1%}"></span></span>')
-    return bar.format(tone, min(max(share, 0), 1))
+    track = Markup('<span class="dk-meter dk-{}" aria-hidden="true"><span style="width:{:.1%}"></span></span>')
+    return track.format(tone, min(max(share, 0), 1))
 
 
 def gauge(label: str, used: int, limit: int, unit: str = "") -> Markup:
@@ -89,6 +89,11 @@ def gauge(label: str, used: int, limit: int, unit: str = "") -> Markup:
 def stack(*parts: str) -> Markup:
     """Parts one under another; empty ones are left out."""
     return Markup('<div class="dk-stack">{}</div>').format(Markup().join(parts))
+
+
+def bar(*parts: str) -> Markup:
+    """Small parts on one line."""
+    return Markup('<div class="dk-bar">{}</div>').format(Markup().join(parts))
 
 
 def columns(*parts: str) -> Markup:

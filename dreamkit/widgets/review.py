@@ -3,22 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from dreamkit.errors import DreamkitError
 from dreamkit.plan import Plan
+from dreamkit.runs.apply import apply
 from dreamkit.runs.ballot import Ballot, State
+from dreamkit.runs.preview import preview
+from dreamkit.runs.purge import purge
+from dreamkit.runs.run import Run
 from dreamkit.stores.base import store_key
 from dreamkit.views import pieces
 from dreamkit.views.diffs import file_diff
 from dreamkit.views.review import tally
+from dreamkit.views.runs import notes, outcome, purge_offer
 from dreamkit.views.wording import count
 from dreamkit.widgets.base import Html, Panel, row, set_visible
 from dreamkit.widgets.proposals import ProposalList
 from dreamkit.widgets.surface import Surface
-
-if TYPE_CHECKING:
-    from dreamkit.runs.run import Run
 
 Event = Literal["decision", "apply", "undo"]
 
@@ -38,7 +40,7 @@ class Review(Panel):
         super().__init__()
         self._on_change, self._remember = on_change, remember
         self.runs: list[Run] = []
-        self._purged: set[str] = set()
+        self._last: tuple[Run, str] | None = None
         self._done: Event | None = None
         self._store: str | None = None
         self._previewing = False
@@ -46,7 +48,7 @@ class Review(Panel):
         self.apply_button = self.button("Apply", self._apply, primary=True)
         self.undo_button = self.button("Undo", self._undo)
         self.preview_button = self.button("Show file changes", self._toggle_preview)
-        self.result = Surface(self, {"purge": self._purge, "continue": lambda _: self._continue()})
+        self.result = Surface(self, {"purge": self._purge, "continue": lambda _: self.resume()})
         self.list = ProposalList(self, self._decided)
         toolbar = row(self.tally, self.preview_button, self.apply_button, self.undo_button, toolbar=True)
         self._parts = (toolbar, self.status, self.result, self.files, self.list.filters, self.list)
@@ -65,7 +67,7 @@ class Review(Panel):
     def swap(self, plan: Plan) -> None:
         """Review another plan. Decisions, filters and Undo carry over while the source is the same."""
         if self._store != store_key(plan.source):
-            self._store, self.runs, self._done = store_key(plan.source), [], None
+            self._store, self.runs, self._done, self._last = store_key(plan.source), [], None, None
             self.list.page = 0
         self.ballot = Ballot(plan, remember=self._remember)
         self.list.refusals = {}
@@ -75,17 +77,17 @@ class Review(Panel):
         self.arrange(*self._parts)
 
     def _apply(self) -> None:
-        from dreamkit.runs.apply import apply
-
         # After a run nothing is applied until the person acts again, since the second click of a double click
         # could otherwise apply the safe proposals of a plan that `on_change` has swapped in.
         if self._done == "apply" or not len(approved := self._still_approved()):
             return
         self.busy("Applying")
         run = apply(approved)
-        self.runs += [run] if run.applied else []
-        self._last = run
-        self._settle("apply", run)
+        self.runs += [run] if run.active else []
+        outcomes: dict[str, State] = dict.fromkeys(run.refused, "refused")
+        outcomes.update(dict.fromkeys(run.active, "applied"))
+        self.list.refusals.update({id: why for id, why in run.refused.items() if id not in run.active})
+        self._settle("apply", run, {**self.ballot.outcomes, **outcomes})
 
     def _still_approved(self) -> Plan:
         shown = self.approved
@@ -100,24 +102,42 @@ class Review(Panel):
         if self._done == "undo" or not self.runs:
             return
         self.busy("Undoing")
-        self._last = self.runs[-1]
-        self._undone = self._last.undo()
-        self._settle("undo", self.runs.pop())
+        run = self.runs[-1].undo()
+        self.runs.pop()
+        self._settle("undo", run, {id: state for id, state in self.ballot.outcomes.items() if id not in run.undone})
 
-    def _settle(self, event: Event, run: Run) -> None:
-        outcomes: dict[str, State] = {proposal.id: "applied" for proposal in [*run.applied, *run.skipped]}
-        outcomes.update(dict.fromkeys(run.refused, "refused"))
-        kept = {id: state for id, state in self.ballot.outcomes.items() if id not in outcomes}
-        self.ballot.settle({**kept, **outcomes} if event == "apply" else kept)
-        self._done = event
+    def _settle(self, event: Event, run: Run, outcomes: dict[str, State]) -> None:
+        self._done, self._last, self._previewing = event, (run, outcome(run)), False
+        self.ballot.settle(outcomes)
         self.list.refresh()
         self._changed(event)
 
     def _purge(self, run_id: str) -> None:
-        pass
+        run = next(run for run in self.runs if run.id == run_id)
+        self.busy("Purging")
+        copies = "".join(f" A copy remains in {place}." for place in purge(run))
+        self._last = run, outcome(run)
+        self._draw()
+        self.say(f"Purged: Undo can no longer bring the secret back.{copies}", "warn" if copies else "good")
 
-    def _continue(self) -> None:
-        self._done = None
+    def _results(self, more_to_apply: bool) -> list[str]:
+        """The latest outcome, and every run here whose journal still holds a secret."""
+        latest, shown = self._last or (None, "")
+        parts = [shown]
+        for run in self.runs:
+            if run.holds_secrets:
+                parts += ["" if run is latest else notes(run), purge_offer(run)]
+        if self._done == "apply" and more_to_apply:
+            parts.append(pieces.bar(pieces.action("Continue", "continue"), pieces.muted("More is approved.")))
+        elif self._done == "undo" and self.runs:
+            parts.append(
+                pieces.bar(pieces.action("Continue", "continue"), pieces.muted("An earlier run can be undone."))
+            )
+        return parts
+
+    def resume(self) -> None:
+        """Put the latest outcome away and allow Apply and Undo again."""
+        self._done = self._last = None
         self._draw()
 
     def _decided(self) -> None:
@@ -141,16 +161,13 @@ class Review(Panel):
         self.undo_button.disabled = self._done == "undo" or not self.runs
         self.preview_button.description = f"{'Hide' if self._previewing else 'Show'} file changes"
         set_visible(self.preview_button, self._has_files)
+        self.result.show(*self._results(bool(len(approved))))
         set_visible(self.result, bool(self.result.html))
         self.files.show(*(_file_changes(approved) if self._previewing and self._has_files else ()))
 
 
 def _file_changes(plan: Plan) -> list[str]:
-    from dreamkit.runs.preview import preview
-
-    diffs: list[str] = [
-        file_diff(before or "", after or "", str(path)) for path, (before, after) in preview(plan).items()
-    ]
+    diffs: list[str] = [file_diff(before, after, path) for path, (before, after) in preview(plan).items()]
     return diffs or [pieces.empty("No file would change", "Approve a proposal to see its effect here.")]
 
 

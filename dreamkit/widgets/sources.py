@@ -17,6 +17,7 @@ from dreamkit.errors import DreamkitError
 from dreamkit.files import write_text
 from dreamkit.home import home, state_folder
 from dreamkit.language import secrets
+from dreamkit.stores.discovery import found_stores
 from dreamkit.views import pieces
 from dreamkit.views.wording import short_path
 from dreamkit.widgets.base import Html, Panel, dropdown, row, search_box
@@ -50,12 +51,13 @@ class Source(Panel):
         self.kind = kind
         self._followers: list[Callable[[], object]] = []
         self._found = [str(found) for found in kind.found()]
-        listed = [(f"Found: {short_path(found)}", found) for found in self._found]
+        listed = [(found.replace(str(Path.home()), "~", 1), found) for found in self._found]
         self.menu = dropdown([("Demo (a scratch copy)", _DEMO), *listed, ("Another path…", _OTHER)], kind.label)
         self.path = search_box(kind.hint)
         self.path.continuous_update = False
         self.open_button = self.button("Open", lambda: self.choose(self.path.value))
-        title = Html(Markup("<b>{}</b>").format(kind.label))
+        found = pieces.muted(f"{len(listed):,} found on this machine") if listed else ""
+        title = Html(Markup("<b>{}</b> {}").format(kind.label, found))
         self.arrange(row(title, self.menu, self.path, self.open_button, toolbar=True), self.status)
         self.value: Any = None
         self._set(self._first() if value is None else value)
@@ -171,9 +173,7 @@ class SourceView(Panel):
 
 
 def _found_stores() -> list[str]:
-    from dreamkit.stores.discovery import found_stores
-
-    return [str(found) for found in found_stores()]
+    return [str(found.path) for found in found_stores()]
 
 
 STORE = SourceKind(

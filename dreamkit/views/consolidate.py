@@ -1,0 +1,155 @@
+"""The health of an audited store: what to do next, the headline numbers, and where its memories come from."""
+
+from __future__ import annotations
+
+from collections import Counter
+from datetime import datetime
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from markupsafe import Markup
+
+from dreamkit.consolidate.audit import Audit
+from dreamkit.plan import Plan
+from dreamkit.views import charts, pieces
+from dreamkit.views.display import view
+from dreamkit.views.pieces import Tile
+from dreamkit.views.plan import effect, group_table
+from dreamkit.views.rendering import render
+from dreamkit.views.wording import UNKNOWN, count, listed, short_path
+
+_AGES = {
+    "under a week": 7,
+    "1–4 weeks": 30,
+    "1–3 months": 91,
+    "3–6 months": 182,
+    "6–12 months": 365,
+    "over a year": np.inf,
+}
+
+
+class Step(NamedTuple):
+    tone: pieces.Tone
+    title: str
+    advice: str
+
+
+@view.register
+def audit_view(audit: Audit) -> Markup:
+    return health(audit, audit.plan())
+
+
+def health(audit: Audit, plan: Plan) -> Markup:
+    """Everything below, in the order in which it matters."""
+    memories = audit.memories
+    if memories.empty:
+        return pieces.empty("This store holds no memories", "If it should, check that this is the right source.")
+    return pieces.stack(
+        render("next_steps.html", steps=next_steps(memories, plan)),
+        headline(memories, plan),
+        distributions(memories, audit.now),
+        pieces.columns(findings(plan), quality(audit)),
+    )
+
+
+def next_steps(memories: pd.DataFrame, plan: Plan) -> list[Step]:
+    rest = plan.where(lambda proposal: proposal.reason != "secret")
+    safe, conflicts = rest.safe(), rest.where(lambda proposal: proposal.kind == "conflict")
+    others = len(rest) - len(safe) - len(conflicts)
+    steps = _secret_steps(memories)
+    if len(conflicts):
+        advice = "Until then the agent may recall either side. Choose in Consolidate."
+        steps.append(Step("warn", f"Decide {count(len(conflicts), 'conflict')}.", advice))
+    if len(safe):
+        advice = f"They {effect(safe)} and lose no fact. In Consolidate they start approved."
+        steps.append(Step("info", f"Apply {count(len(safe), 'safe proposal')}.", advice))
+    if others:
+        advice = "These could lose a detail, so they wait for you. Read a sample of each group, then decide the group."
+        steps.append(Step("info", f"Review {count(others, 'other proposal')}.", advice))
+    return steps or [Step("good", "Nothing to do.", "With these settings, no change is waiting for you.")]
+
+
+def _secret_steps(memories: pd.DataFrame) -> list[Step]:
+    holders = memories[memories["secrets"].map(bool)]
+    if holders.empty:
+        return []
+    kinds = Counter(kind for found in holders["secrets"] for kind in found)
+    advice = f"Found: {listed([kind for kind, _ in kinds.most_common()])}. Then approve the redactions in Consolidate."
+    steps = [Step("bad", f"Rotate the secrets in {count(len(holders), 'memory')}.", advice)]
+    if pinned := int(holders["pinned"].sum()):
+        advice = "Nothing changes a pinned memory, so its secret stays until you unpin it and redact it."
+        steps.append(Step("bad", f"Unpin {count(pinned, 'memory')} with a secret.", advice))
+    if hidden := int((~holders["pinned"] & (holders["status"] != "live")).sum()):
+        advice = "Expired, superseded and retired memories get no proposals, yet are still stored."
+        steps.append(Step("bad", f"Remove {count(hidden, 'hidden memory')} with a secret.", advice))
+    return steps
+
+
+def headline(memories: pd.DataFrame, plan: Plan) -> Markup:
+    def removed(*reasons: str) -> int:
+        return sum(len(proposal.removed) for proposal in plan if proposal.reason in reasons)
+
+    def share(label: str, number: int) -> Tile:
+        return Tile(number, label, f"{number / len(memories):.0%} of the store")
+
+    pinned, hidden = int(memories["pinned"].sum()), int((memories["status"] != "live").sum())
+    secrets, undated = int(memories["secrets"].map(bool).sum()), int(memories["date"].isna().sum())
+    conflicts = sum(proposal.kind == "conflict" for proposal in plan)
+    stale = Tile(removed("stale"), "Stale", f"{undated:,} undated") if undated else share("Stale", removed("stale"))
+    return pieces.tiles(
+        Tile(len(memories), "Memories", f"{pinned:,} pinned" + (f", {hidden:,} hidden" if hidden else "")),
+        Tile(secrets, "Secrets", "masked here" if secrets else "none found", "bad" if secrets else "good"),
+        Tile(conflicts, "Conflicts", "to decide" if conflicts else "none waiting", "warn" if conflicts else "good"),
+        share("Duplicates", removed("duplicate")),
+        share("Junk or vague", removed("junk", "vague")),
+        Tile(UNKNOWN, "Stale", "no memory is dated") if undated == len(memories) else stale,
+    )
+
+
+def distributions(memories: pd.DataFrame, now: datetime) -> Markup:
+    """Memories by category, age and scope. A single file has one scope, so its sections are shown instead."""
+    by_section = memories["scope"].nunique() == 1 and memories["file"].notna().all()
+    sections = memories["section"].str.rsplit(" › ", n=1).str[-1].replace("", "no heading")
+    scopes = _tally(sections if by_section else memories["scope"])
+    names = [short_path(scope) for scope in scopes]
+    named = dict(zip(names, scopes.values(), strict=True)) if len(set(names)) == len(names) else scopes
+    return pieces.columns(
+        charts.bars(_tally(memories["category"]), "By category", wide=340),
+        charts.bars(ages(memories, now), "By age", wide=340),
+        charts.bars(named, "By section" if by_section else "By scope", wide=340),
+    )
+
+
+def ages(memories: pd.DataFrame, now: datetime) -> dict[str, int]:
+    """How many memories were last written how long ago."""
+    days = (pd.Timestamp(now) - memories["date"]).dt.days
+    bands = pd.cut(days, [-np.inf, *_AGES.values()], labels=list(_AGES), right=False).value_counts(sort=False)
+    dated = {str(band): int(size) for band, size in bands.items()} if days.notna().any() else {}
+    return {**dated, UNKNOWN: int(days.isna().sum())} if days.isna().any() else dated
+
+
+def _tally(values: pd.Series[str]) -> dict[str, int]:
+    sizes = Counter(values.fillna(UNKNOWN).replace("", UNKNOWN).tolist())
+    return dict(sorted(sizes.items(), key=lambda item: (-item[1], item[0])))
+
+
+def findings(plan: Plan) -> Markup:
+    return pieces.stack(pieces.heading("Findings"), group_table(plan) if len(plan) else pieces.empty("None"))
+
+
+def quality(audit: Audit) -> Markup:
+    """The store against the quality targets of mem0's Dream."""
+    rows = [
+        (target, f"{met:,} of {total:,}", pieces.meter(met / total) + f" {met / total:.0%}")
+        if total
+        else (target, UNKNOWN, None)
+        for target, met, total in audit.checks.targets()[["target", "met", "of"]].itertuples(index=False)
+    ]
+    table = pieces.table(["Target", "Memories", "Share"], rows, numeric=["Memories", "Share"])
+    return pieces.stack(pieces.heading("Against Dream’s quality targets"), table)
+
+
+def early_findings(plan: Plan) -> Markup:
+    note = "Paraphrases and conflicts take longer. If you interrupt the audit, it resumes where it stopped."
+    return pieces.stack(pieces.heading(f"Found so far in {count(plan.loaded, 'memory')}", note), group_table(plan))

@@ -1,0 +1,79 @@
+"""What a run did, taken from its journal."""
+
+from __future__ import annotations
+
+from markupsafe import Markup
+
+from dreamkit.runs.journal import Change, Entry
+from dreamkit.views import pieces
+from dreamkit.views.diffs import word_diff
+from dreamkit.views.display import view
+from dreamkit.views.wording import count, listed
+
+MAX_REFUSALS = 5
+
+
+def outcome(run: Entry) -> Markup:
+    """How the run stands, with its refusals and notes."""
+    refusals = list(run.refused.values()) if run.state != "undone" else []
+    more = [f"And {len(refusals) - MAX_REFUSALS:,} more."] if len(refusals) > MAX_REFUSALS else []
+    refused = _points(f"Refused {count(len(refusals), 'proposal')}.", [*refusals[:MAX_REFUSALS], *more])
+    skipped = f"Left {count(len(run.skipped), 'conflict')} undecided." if run.skipped else ""
+    return pieces.stack(
+        _headline(run),
+        refused if refusals else "",
+        pieces.notice(skipped) if skipped else "",
+        notes(run),
+    )
+
+
+def notes(run: Entry) -> Markup:
+    return _points("A secret was removed." if run.holds_secrets else "", run.notes)
+
+
+def purge_offer(run: Entry) -> Markup:
+    warning = pieces.muted("This is final: Undo will then restore everything but the secret.")
+    return pieces.bar(pieces.action("Purge the secret from the journal", "purge", run.id), warning)
+
+
+def _headline(run: Entry) -> Markup:
+    if run.interrupted:
+        return pieces.notice(f"Finish it with “dreamkit finish {run.id}”, or undo it.", "bad", title="Interrupted.")
+    if run.state == "empty":
+        return pieces.notice("Nothing was changed.")
+    if run.state == "undone":
+        return pieces.notice(f"Run {run.id} was taken back.", "good", title="Undone.")
+    made = [change for change in run.changes() if change.in_effect]
+    verbs = [_verb(change) for change in made]
+    parts = [
+        f"{verb} {count(verbs.count(verb), 'memory')}" for verb in ("removed", "updated", "added") if verb in verbs
+    ]
+    title = f"Applied {count(len(run.active), 'change')}."
+    return pieces.notice(f"Run {run.id} {listed(parts) or 'is in effect'}.", "good", title=title)
+
+
+def _points(title: str, points: list[str]) -> Markup:
+    items = Markup().join(Markup("<div>{}</div>").format(point) for point in points)
+    return pieces.notice(items, "warn", title=title) if points else Markup()
+
+
+def _verb(change: Change) -> str:
+    return "removed" if change.after is None else "added" if change.before is None else "updated"
+
+
+def change_table(changes: list[Change]) -> Markup:
+    """Each change as it really happened, word by word."""
+
+    def cells(change: Change) -> list[str]:
+        before, after = word_diff(change.before or "", change.after or "")
+        state = pieces.badge(_verb(change).capitalize()) if change.in_effect else pieces.badge("Undone", "info")
+        return [state, pieces.verbatim(before), pieces.verbatim(after)]
+
+    return pieces.table(["Change", "Before", "After"], map(cells, changes))
+
+
+@view.register
+def run_view(run: Entry) -> Markup:
+    changes = run.changes()
+    title = count(len(changes), "change") + (", the first 50" if len(changes) > 50 else "")
+    return pieces.stack(outcome(run), pieces.folded(title, change_table(changes[:50])) if changes else "")

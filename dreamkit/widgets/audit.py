@@ -1,0 +1,35 @@
+"""The Audit notebook."""
+
+from __future__ import annotations
+
+import pandas as pd
+
+from dreamkit.runs.ballot import Ballot
+from dreamkit.views.consolidate import health
+from dreamkit.widgets.audited import AuditedView
+from dreamkit.widgets.base import Html, row, set_visible
+from dreamkit.widgets.memories import MemoryTable
+from dreamkit.widgets.sources import Source
+
+
+class AuditView(AuditedView):
+    """The chosen store's health, and its memories."""
+
+    def __init__(self, source: Source) -> None:
+        super().__init__(source)
+        self.health = Html()
+        self.table = MemoryTable(on_write=self.load)
+        self.arrange(row(self.caption, self.again_button), self.health, self.table)
+
+    @property
+    def memories(self) -> pd.DataFrame:
+        """Every memory, with secrets masked."""
+        return self.audit.memories
+
+    def load(self) -> None:
+        self.run_audit()
+        ballot = Ballot(self.audit.plan(self.settings))
+        plan = ballot.plan.where(lambda proposal: ballot.states[proposal.id] != "rejected")
+        self.health.show(health(self.audit, plan))
+        self.table.fill(self.audit.store, self.memories, plan)
+        set_visible(self.table, len(self.memories) > 0 or self.table.review is not None)

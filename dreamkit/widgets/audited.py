@@ -1,0 +1,39 @@
+"""What the Audit, Consolidate and Tune views share."""
+
+from __future__ import annotations
+
+from markupsafe import Markup
+
+from dreamkit.consolidate.audit import Audit, audit
+from dreamkit.settings import Settings
+from dreamkit.stores import opening
+from dreamkit.views import pieces
+from dreamkit.views.consolidate import early_findings
+from dreamkit.views.wording import count, short_path
+from dreamkit.widgets.base import Html
+from dreamkit.widgets.sources import Source, SourceView
+
+
+class AuditedView(SourceView):
+    """A view of the chosen store's audit, made with the saved settings."""
+
+    audit: Audit
+    settings: Settings
+
+    def __init__(self, source: Source) -> None:
+        super().__init__(source)
+        self.source = source
+        self.caption = Html(grow=True)
+        self.again_button = self.button("Audit again", self.reload)
+
+    def run_audit(self) -> None:
+        self.settings = Settings.load()
+        store = opening.open(self.source.value)
+        self.audit = audit(store, settings=self.settings, early=lambda plan: self.interim.show(early_findings(plan)))
+        self.interim.show()
+        memories = self.audit.memories
+        facts = f"{count(len(memories), 'memory')} in {count(memories['scope'].nunique(), 'scope')}"
+        when = f"read at {self.audit.now.astimezone():%H:%M}"
+        limit = "" if store.can_rewrite else " · no new text can be written: open the store by its config for that"
+        name = Markup("<b>{}</b>").format(short_path(store.name))
+        self.caption.show(pieces.bar(name, pieces.muted(f"{facts} · {when}{limit}")))

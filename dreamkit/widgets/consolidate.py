@@ -1,0 +1,41 @@
+"""The Consolidate notebook."""
+
+from __future__ import annotations
+
+from dreamkit.consolidate.refine import refine
+from dreamkit.language.llm import Llm
+from dreamkit.plan import Plan
+from dreamkit.widgets.audited import AuditedView
+from dreamkit.widgets.base import row, set_visible
+from dreamkit.widgets.review import Review
+from dreamkit.widgets.sources import Source
+
+
+class ConsolidateView(AuditedView):
+    """The chosen store's proposals, to review, apply and undo."""
+
+    def __init__(self, source: Source) -> None:
+        super().__init__(source)
+        self.review = Review()
+        self.llm_button = self.button("Ask the LLM for drafts and second opinions", self._refine)
+        self.arrange(row(self.caption, self.llm_button, self.again_button), self.review)
+
+    @property
+    def approved(self) -> Plan:
+        """What Apply would do now."""
+        return self.review.approved
+
+    def load(self) -> None:
+        self.run_audit()
+        self.review.swap(self.audit.plan(self.settings))
+        self.review.resume()
+        set_visible(self.llm_button, bool(self.settings.llm.base_url))
+
+    def _refine(self) -> None:
+        if llm := Llm.from_settings(self.settings.llm):
+            states = self.review.ballot.states
+            waiting = self.review.plan.where(lambda proposal: states[proposal.id] not in ("applied", "refused"))
+            self.review.swap(refine(waiting, llm, self.audit))
+            self.say(
+                llm.problem or "The LLM has answered. Nothing that it wrote is safe.", "warn" if llm.problem else "good"
+            )

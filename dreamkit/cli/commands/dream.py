@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 
+from dreamkit.cli.due import DeclinedError, add_if_due, gated
 from dreamkit.cli.options import add_planning
 from dreamkit.cli.planning import add_source, consolidation_plan
 
@@ -11,9 +12,11 @@ from dreamkit.cli.planning import add_source, consolidation_plan
 def arguments(parser: argparse.ArgumentParser) -> None:
     add_source(parser)
     parser.add_argument("--auto", action="store_true", help="apply the safe proposals without asking; skip conflicts")
+    add_if_due(parser)
     add_planning(parser)
 
 
+@gated("dream", "source")
 def run(options: argparse.Namespace) -> None:
     from dreamkit.cli import dreaming
     from dreamkit.cli.printing import print_plan
@@ -23,5 +26,5 @@ def run(options: argparse.Namespace) -> None:
         print_plan(plan, as_json=True)
     if options.auto:
         dreaming.unattended(plan, quiet=options.json)
-    elif not options.json:
-        dreaming.attended(plan, options.now)
+    elif not options.json and not dreaming.attended(plan, options.now):
+        raise DeclinedError

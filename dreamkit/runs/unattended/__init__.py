@@ -1,0 +1,1 @@
+"""Deciding when a command is due. Nothing here imports anything slow."""

@@ -9,6 +9,7 @@ from dreamkit.cli.printing import print_remarks, shown
 from dreamkit.clock import moment
 from dreamkit.plan import Cited, Plan, Proposal
 from dreamkit.runs.apply import apply
+from dreamkit.runs.decisions import without_rejected
 
 _NO_MEMORIES = "No memories found. Nothing to consolidate."
 _NO_FINDINGS = "Dream complete. No duplicate, contradictory, or stale memories found."
@@ -16,7 +17,7 @@ _SHOWN_MEMBERS = 8
 
 
 def unattended(plan: Plan, *, quiet: bool = False) -> None:
-    run = apply(plan.safe())
+    run = apply(without_rejected(plan.safe()))
     print_remarks(run)
     if not quiet:
         conflicts = sum(proposal.kind == "conflict" for proposal in plan)
@@ -25,6 +26,7 @@ def unattended(plan: Plan, *, quiet: bool = False) -> None:
 
 
 def attended(plan: Plan, now: str | None) -> None:
+    plan = without_rejected(plan)
     if not len(plan):
         print(_NO_FINDINGS if plan.loaded else _NO_MEMORIES)
         return

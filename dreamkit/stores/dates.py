@@ -33,7 +33,7 @@ def read_date(value: Any, day_first: bool | None = None) -> datetime | None:
     try:
         when = _parsed(value, day_first)
         return None if when is None else when.astimezone(UTC) if when.tzinfo else when.replace(tzinfo=UTC)
-    except (ValueError, OverflowError, OSError, TypeError):
+    except (ValueError, ArithmeticError, OSError, TypeError):
         raise DreamkitError(f"{str(value)[:40]!r} is not a date. Write it as YYYY-MM-DD, or leave it empty.") from None
 
 

@@ -6,6 +6,7 @@ import ast
 import hashlib
 import json
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
@@ -316,7 +317,8 @@ def _is_true(value: Any) -> bool:
 
 def _categories(value: Any) -> list[str]:
     value = unpacked(value)
-    return [] if value is None else [label(item) for item in (value if isinstance(value, list) else [value]) if item]
+    names = (label(item) for item in (value if isinstance(value, list) else [value]) if item)
+    return [plain for name in names if (plain := unicodedata.normalize("NFKC", name).lower().strip(" ."))]
 
 
 def _united(own: Any, other: Any) -> Any:

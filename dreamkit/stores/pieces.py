@@ -35,7 +35,7 @@ class Pieces:
         items: list[str] = []
         gaps: list[str] = []
         starts: dict[int, int] = {}
-        done = 0
+        done, head = 0, self.head
         for index, step in sorted(steps.items(), key=lambda pair: (pair[1].at, bool(pair[1].before), pair[0])):
             items += self.items[done : step.at]
             gaps += self.gaps[done : step.at]
@@ -44,12 +44,19 @@ class Pieces:
             items += step.after
             own = self.gaps[step.at : step.at + len(step.before)]
             gaps += ([self.separator] * len(step.after) + own)[-len(step.after) :] if step.after else []
+            if self.terminated and not step.after and (remarks := "".join(_remark(gap) for gap in own)):
+                head, gaps[-1:] = (head, [gaps[-1] + remarks]) if gaps else (head + remarks, [])
         items += self.items[done:]
         gaps += self.gaps[done:]
         gaps[:-1] = [gap or self.separator for gap in gaps[:-1]]
         if gaps and not self.terminated:
             gaps[-1] = ""
-        return replace(self, items=items, gaps=gaps), starts
+        return replace(self, head=head, items=items, gaps=gaps), starts
+
+
+def _remark(gap: str) -> str:
+    """A footer or comment that stands after a row is no part of that row."""
+    return gap.lstrip("\r\n") if gap.strip() else ""
 
 
 def reversals(

@@ -141,6 +141,7 @@ def test_dates_in_any_clear_spelling(tmp_path, spelt):
         ("m.csv", "id,memory\n1,tea, coffee\n", "Line 2"),
         ("m.csv", 'id,memory\n1,"open\n2,x\n', "not valid CSV"),
         ("m.csv", "memory,created_at\nx,01/02/2026\n", "day first or month first"),
+        ("m.csv", f"memory,created_at\nx,2026-01-13T10:0{'1' * 30}8:00\n", "not a date"),
         ("m.md", "a\0b", "NUL"),
         ("m.docx", "x", "no known kind"),
     ],
@@ -183,3 +184,10 @@ def test_dreamkits_own_frame_opens_again(tmp_path):
     first = saved(tmp_path, "m.json", FORMS["get_all.json"]).memories()
     columns = ["id", "text", "scope", "date", "status", "metadata"]
     pd.testing.assert_frame_equal(dk.open(first).memories()[columns], first[columns])
+
+
+def test_a_footer_outlives_the_row_above_it(tmp_path):
+    store = saved(tmp_path, "m.csv", "id,memory,category\n1,x, Food.\n# checked\n2,y,ＦＯＯＤ\n\nExported by hand\n")
+    assert store.memories()["category"].tolist() == ["food", "food"]
+    dk.apply(plan_of(store, prune(store, "x", "y")))
+    assert store.path.read_text() == "id,memory,category\n# checked\nExported by hand\n"

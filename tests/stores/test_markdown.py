@@ -289,3 +289,13 @@ def test_undo_around_any_insertions_restores_every_line_in_order(tmp_path_factor
     after = path.read_text().splitlines()
     assert [line for line in after if "theirs" not in line] == original
     assert [line for line in after if line in lines] == lines
+
+
+def test_no_break_and_trailing_spaces_change_nothing(written):
+    frame = written("##\xa0Hosts \n-\xa0Port 80  \n").memories()
+    assert frame[["text", "section", "form"]].to_numpy().tolist() == [["Port 80", "Hosts", "bullet"]]
+
+
+def test_a_bare_line_above_a_list_is_both_an_entry_and_its_context(written):
+    frame = written("Uses Docker\n- Port: 8080\n").memories()
+    assert frame[["text", "context"]].to_numpy().tolist() == [["Uses Docker", ""], ["Port: 8080", "Uses Docker"]]

@@ -19,6 +19,8 @@ def run(options: argparse.Namespace) -> int:
     from dreamkit.cli.printing import print_run
     from dreamkit.plan import Plan
     from dreamkit.runs.apply import apply
+    from dreamkit.runs.decisions import without_rejected
+    from dreamkit.runs.run import list_runs
 
     plan = Plan.load(options.plan)
     if options.only:
@@ -26,6 +28,13 @@ def run(options: argparse.Namespace) -> int:
         plan = plan.only(*(id for id, _, _ in named))
         for id, _, keep in named:
             plan = plan.choose(id, keep) if keep else plan
-    done = apply(plan.safe() if options.safe else plan)
+    else:
+        offered = plan.safe() if options.safe else plan
+        plan = without_rejected(offered)
+        if len(plan) < len(offered):
+            print(f"Left out, as you rejected them in review: {len(offered) - len(plan):,}.")
+    done = apply(plan)
     print_run(done)
-    return 1 if done.refused else 0
+    # Applying a plan again is no mistake; a memory that someone else changed needs a new plan.
+    in_effect = {id for earlier in list_runs() for id in earlier.active} if done.refused else set()
+    return 1 if set(done.refused) - in_effect else 0

@@ -55,7 +55,8 @@ class CsvTable(Table):
         cells += [""] * (len(self.names) - len(cells))
         for position, name in enumerate(self.names):
             if fields[name] != cells[position]:
-                cells[position] = _cell(fields[name])
+                new, old = _cell(fields[name]), cells[position]
+                cells[position] = inert(new) if inert(old) == old else new
         line = io.StringIO()
         all_quoted = item.startswith('"') and item.count(f'"{self.delimiter}"') >= len(cells) - 1
         csv.writer(line, delimiter=self.delimiter, quoting=csv.QUOTE_ALL if all_quoted else csv.QUOTE_MINIMAL).writerow(
@@ -108,4 +109,4 @@ def _header(lines: list[str], path: Path) -> tuple[int, str, list[str], bool]:
 
 
 def _cell(value: Any) -> str:
-    return "" if value is None else inert(value) if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    return "" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

@@ -24,6 +24,7 @@ _BOLD_LINE = re.compile(r"(\*\*|__)[^*]+\1[:：]?")
 _ITALIC_LINE = re.compile(r"([_*])[^_*\s].*\1\s*")
 _PLACEHOLDER = re.compile(r"(?:[-*] )?[_*]?\(none(?: yet)?\)[_*]?\s*", re.IGNORECASE)
 _MIMO_HEADING = re.compile(r"(?:project|global) memory|session (?:checkpoint|notes)|§\d.*", re.IGNORECASE)
+_PINNED_LINE = re.compile(r"^[ \t>|]*(?:[-*+] |\d+[.)] )?[*_]{0,2}\[PINNED\]", re.IGNORECASE | re.MULTILINE)
 _DAY = re.compile(r"(?<!\d)(\d{4})-(\d\d)-(\d\d)(?!\d)")
 _LABEL_CHARACTERS = 80
 SEPARATOR = " › "
@@ -76,6 +77,11 @@ class Entry:
             )
         ]
         return SEPARATOR.join([*titles, *self.labels, *self.table_head[:1]])
+
+    @property
+    def pinned(self) -> bool:
+        """A pinned child protects its whole bullet."""
+        return bool(_PINNED_LINE.search(self.text))
 
     @property
     def written(self) -> datetime | None:
@@ -131,6 +137,8 @@ def parse(text: str, path: Path | None = None, *, hermes: bool | None = None) ->
         if own := markers.OWN_MARKER.search(entry.text):
             entry.text, entry.suffix = entry.text[: own.start()], own[0]
             entry.owner = "dreamkit" if own[1] == markers.fingerprint(entry.text) else markers.PERSON
+        elif not entry.suffix:
+            entry.text, entry.suffix = entry.text.rstrip(" \t"), entry.text[len(entry.text.rstrip(" \t")) :]
     return document
 
 
@@ -152,7 +160,9 @@ class _Walk:
 
     def __init__(self, document: Document) -> None:
         self.document = document
-        self.lines = document.pieces.items
+        self.source = document.pieces.items
+        # Pasted text brings no-break spaces, after which `#` and `-` would mean nothing.
+        self.lines = [line.replace("\xa0", " ") for line in self.source]
         self.found: list[Entry] = []
         self.above: tuple[Heading, ...] = ()
         self.bold: tuple[str, ...] = ()
@@ -210,7 +220,7 @@ class _Walk:
         return start, end
 
     def _add(self, form: str, start: int, end: int) -> Entry:
-        source = self.lines[start:end]
+        source = self.source[start:end]
         entry = Entry("\n".join(source), form, start, end, source, start + 1, end, self.above, self.bold + self.lead_in)
         self.found.append(entry)
         return entry
@@ -237,10 +247,13 @@ class _Walk:
             return
         first, last = self.lines[start].strip(), self.lines[end - 1].strip()
         is_bold = bool(_BOLD_LINE.fullmatch(first)) and not first.rstrip("*_").endswith((".", "。", "!"))
-        is_lead_in = leads and (last.rstrip("*_").endswith((":", "：")) or (end - start == 1 and _is_short(last)))
-        if is_bold:
+        has_colon = last.rstrip("*_").endswith((":", "："))
+        is_lead_in = leads and (has_colon or (end - start == 1 and _is_short(last)))
+        if is_bold and len(first) <= _LABEL_CHARACTERS * 2:
             self.bold = (first.strip("*_:： "),)
-        is_label = end - start == 1 and _is_short(first) and (is_bold or is_lead_in) and not secrets.find(first)
+        is_label = (
+            end - start == 1 and _is_short(first) and (is_bold or (leads and has_colon)) and not secrets.find(first)
+        )
         if not is_label:
             self._add("paragraph", start, end)
         if is_lead_in and not (is_bold and end - start == 1):
@@ -256,7 +269,7 @@ class _Walk:
         entry.text = "\n".join([entry.source[0][bullet.end() :], *(s.removeprefix(indent) for s in entry.source[1:])])
         marked = start > 0 and markers.OPENCLAW_MARKER.match(self.lines[start - 1])
         if marked and (len(self.found) == 1 or self.found[-2].end < start):
-            entry.start, entry.marker_lines, entry.source = start - 1, 1, self.lines[start - 1 : end]
+            entry.start, entry.marker_lines, entry.source = start - 1, 1, self.source[start - 1 : end]
             entry.line_start -= 1
             if suffix := markers.OPENCLAW_SUFFIX.search(entry.text):
                 entry.text, entry.suffix = entry.text[: suffix.start()], suffix[0]

@@ -9,7 +9,7 @@ from dreamkit.home import digest
 PERSON = "person"
 OWN_MARKER = re.compile(r" <!-- dreamkit:1:([0-9a-f]{8}) -->\s*$")
 OPENCLAW_MARKER = re.compile(r"\s*<!--\s*openclaw-memory-promotion:.*-->\s*$")
-OPENCLAW_SUFFIX = re.compile(r" \[score=[\d.]+ [^\[\]]{0,400}\](?: <!--[^<>]*-->)*\s*$")
+OPENCLAW_SUFFIX = re.compile(r"\s\[score=[\d.]+\s[^\[\]]{0,400}\](?:\s<!--[^<>]*-->)*\s*$")
 DSH_HEADING = "— 梦境沉淀（dsh-dreaming）"
 DSH_QUOTE = re.compile(r"> ?梦境日记见")
 _GENERATED_HEADING = re.compile(

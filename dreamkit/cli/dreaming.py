@@ -25,17 +25,18 @@ def unattended(plan: Plan, *, quiet: bool = False) -> None:
         print(f"[mem0-dream --auto] {counts}" if plan.loaded else _NO_MEMORIES)
 
 
-def attended(plan: Plan, now: str | None) -> None:
+def attended(plan: Plan, now: str | None) -> bool:
+    """False if the person cancelled."""
     plan = without_rejected(plan)
     if not len(plan):
         print(_NO_FINDINGS if plan.loaded else _NO_MEMORIES)
-        return
+        return True
     kinds = {kind: [p for p in plan if p.kind == kind] for kind in ("merge", "conflict", "prune", "rewrite")}
     print(*_report(kinds, moment(now)), sep="\n")
     proposed = f"{len(kinds['merge'])} merges, {len(kinds['prune'])} prunes, {len(kinds['conflict'])} conflicts"
     if _answer(f"Proposed: {proposed}. Apply? [Y/n] ") not in ("", "y", "yes"):
         print("Cancelled. No changes made.")
-        return
+        return False
     for conflict in kinds["conflict"]:
         if keep := _choice(conflict):
             plan = plan.choose(conflict.id, keep)
@@ -44,6 +45,7 @@ def attended(plan: Plan, now: str | None) -> None:
     counts = run.counts
     done = f"merged: {counts['merge']}, pruned: {counts['prune']}, conflicts resolved: {counts['conflict']}"
     print(f"Dream complete — {done}, skipped: {len(run.skipped) + len(run.refused)}")
+    return True
 
 
 def _report(kinds: dict[str, list[Proposal]], now: datetime) -> list[str]:

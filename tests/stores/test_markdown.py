@@ -79,7 +79,8 @@ def test_a_leading_rule_is_not_front_matter():
 
 def test_only_marked_entries_belong_to_a_generator(written):
     store = written(
-        f"{OPENCLAW}- Mine, under their heading\n\n{DSH}- 用户喜欢喝茶\n- 两行\n  我补充的\n\nMy words.\n\n- My list\n\n"
+        f"{OPENCLAW}- Mine, under their heading\n\n"
+        f"{DSH}- 用户喜欢喝茶\n- 两行\n  我补充的\n\nMy words.\n\n- My list\n\n"
         "## Rules\n- Tagged by source [ses_abc]\n"
     )
     assert dict(store.memories()[["text", "owner"]].to_numpy()) == {
@@ -245,7 +246,8 @@ def test_a_folder_is_one_store_of_separate_scopes(written, tmp_path):
 
 
 BLOCKS = st.sampled_from(
-    ["", "", "# Title", "## Part", "- a", "- a", "* b", "  - nested", "1. first", "Plain words here.", "更多文字", "---",
+    ["", "", "# Title", "## Part", "- a", "- a", "* b", "  - nested", "1. first",
+     "Plain words here.", "更多文字", "---",
      "```\n- x\n```", "| a | b |\n|---|---|\n| 1 | 2 |\n| 3 | 4 |", "> quoted", "<!-- note -->", "Label:", "\ttabbed",
      "§", "trailing  ", "form\x0cfeed\u2028", DSH + "- 自动", OPENCLAW.rstrip()]
 )  # fmt: skip

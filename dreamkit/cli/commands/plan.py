@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 
+from dreamkit.cli.due import add_if_due, gated
 from dreamkit.cli.options import add_planning
 from dreamkit.cli.planning import add_source, consolidation_plan
 
@@ -11,8 +12,10 @@ from dreamkit.cli.planning import add_source, consolidation_plan
 def arguments(parser: argparse.ArgumentParser) -> None:
     add_source(parser)
     add_planning(parser)
+    add_if_due(parser)
 
 
+@gated("plan", "source")
 def run(options: argparse.Namespace) -> None:
     from dreamkit.cli.printing import print_plan
 

@@ -1,4 +1,4 @@
-"""Self-hosted mem0: a vector store, with its history database and embedder."""
+"""mem0 wherever it runs: on a vector store of the user's own, or on the hosted Platform."""
 
 import os
 

@@ -58,7 +58,7 @@ class Llm:
         """The model's reply. It sees these two messages and has no tools."""
         system, user = secrets.mask(system), secrets.mask(user)
         name = digest(self.settings.base_url, self.settings.model, system, user)
-        saved = state_folder("cache", f"llm-v{FORMAT}") / name
+        saved = state_folder("cache", f"llm-v{FORMAT}") / f"{name}.json"
         if (reply := _saved_reply(saved)) or cached_only or self._failures >= MAX_FAILURES:
             return reply
         try:
@@ -69,7 +69,7 @@ class Llm:
             return None
         self._failures = 0
         with suppress(DreamkitError):
-            write_text(saved, reply)
+            write_text(saved, json.dumps({"reply": reply}, ensure_ascii=False))
         return reply
 
     def _complete(self, system: str, user: str) -> str:
@@ -120,8 +120,8 @@ class Llm:
 
 
 def _saved_reply(path: Path) -> str | None:
-    with suppress(DreamkitError):
-        return read_text(path) or None
+    with suppress(DreamkitError, ValueError, LookupError, TypeError):
+        return str(json.loads(read_text(path))["reply"])
     return None
 
 

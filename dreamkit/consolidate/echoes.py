@@ -1,0 +1,87 @@
+"""Memories that repeat a file which the agent loads anyway, such as AGENTS.md or a system prompt."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from dreamkit.files import read_text
+from dreamkit.language import models, secrets
+from dreamkit.language.words import content_words, stem, word_set
+from dreamkit.stores.markdown import parse
+
+_NEAR = 0.4
+_CANDIDATES = 3
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z])|(?<=[。！？])|\n")
+# What an extractor adds when it turns an instruction into a statement.
+_FRAMING = word_set(
+    """assistant agent ai system prompt must should always instructed told expected required supposed rule says wants
+    助手 助理 必须 应该 应当 需要 要求 始终"""
+)
+_NEGATIONS = word_set(
+    "no not never don't doesn't mustn't shouldn't cannot can't avoid without 不 不要 不得 不能 禁止 别"
+)
+
+
+class Echo(NamedTuple):
+    file: Path
+    passage: str
+    score: float
+
+
+def find(memories: pd.DataFrame, boot_files: Sequence[str]) -> dict[int, Echo]:
+    """By position in `memories`, the passage that each is most like, if any is near."""
+    paths = [Path(name).expanduser().resolve() for name in boot_files]
+    files = {passage: path for path in paths for passage in _passages(path)}
+    texts, passages = memories["text"].tolist(), list(files)
+    if not (texts and passages):
+        return {}
+    model = models.model_for(texts + passages)
+    known = models.embed(passages, model=model)
+    is_boot_file = memories["file"].isin([str(path) for path in paths]).to_numpy()
+    meanings = [_meaning(passage) for passage in passages]
+    found = {}
+    for position, similarities in _near(texts, known, model):
+        if not is_boot_file[position]:
+            said = _meaning(texts[position])
+            nearest = np.argsort(-similarities, kind="stable")[:_CANDIDATES].tolist()
+            score, at = max((_score(said, meanings[at], float(similarities[at])), -at) for at in nearest)
+            found[position] = Echo(files[passages[-at]], passages[-at], round(score, 3))
+    return found
+
+
+def _passages(path: Path) -> Iterator[str]:
+    for entry in parse(read_text(path), path).entries:
+        text = secrets.mask(entry.text)
+        yield from filter(None, map(str.strip, (text, *_SENTENCE_END.split(text))))
+
+
+def _near(texts: list[str], known: np.ndarray, model: str, block: int = 10_000) -> Iterator[tuple[int, np.ndarray]]:
+    for start in range(0, len(texts), block):
+        similarities = models.embed(texts[start : start + block], model=model) @ known.T
+        for at in np.flatnonzero(similarities.max(axis=1) >= _NEAR).tolist():
+            yield start + at, similarities[at]
+
+
+class _Meaning(NamedTuple):
+    stems: frozenset[str]
+    is_negated: bool
+
+
+def _meaning(text: str) -> _Meaning:
+    words = set(content_words(text))
+    return _Meaning(frozenset(map(stem, words - _FRAMING - _NEGATIONS)), not _NEGATIONS.isdisjoint(words))
+
+
+def _score(memory: _Meaning, passage: _Meaning, similarity: float) -> float:
+    """Mostly the share of the memory's words that the passage has. Another number or polarity is no echo."""
+    own = memory.stems - passage.stems
+    if len(memory.stems) < 2 or memory.is_negated != passage.is_negated or any(re.search(r"\d", word) for word in own):
+        return 0.0
+    shared = 1 - len(own) / len(memory.stems)
+    return min(1.0, 0.75 * shared**2 + 0.25 * similarity)

@@ -50,6 +50,11 @@ def verbatim(text: str) -> Markup:
     return Markup('<span class="dk-text" dir="auto">{}</span>').format(text)
 
 
+def listing(text: str) -> Markup:
+    """Code, or a file's content."""
+    return Markup("<pre>{}</pre>").format(text)
+
+
 def empty(title: str, hint: str = "") -> Markup:
     """What stands where there is nothing to list."""
     return Markup('<div class="dk-empty"><b>{}</b>{}</div>').format(title, muted(hint))

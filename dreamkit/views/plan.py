@@ -14,7 +14,7 @@ from dreamkit.views import pieces
 from dreamkit.views.diffs import differing, word_diff
 from dreamkit.views.display import view
 from dreamkit.views.rendering import render
-from dreamkit.views.wording import count, day, listed, short_path, shorten
+from dreamkit.views.wording import count, day, listed, short_path, shorten, title_of
 
 MAX_SIDES = 6
 MAX_CHARACTERS = 1500
@@ -39,15 +39,24 @@ class Side(NamedTuple):
 
 def group_title(proposal: Proposal) -> str:
     reason = proposal.reason
-    return str(proposal.details.get("group") or _GROUPS.get(reason) or reason.replace("_", " ").capitalize())
+    return str(proposal.details.get("group") or _GROUPS.get(reason) or title_of(reason))
 
 
 def sides(proposal: Proposal, *, whole: bool = False) -> tuple[list[Side], bool]:
     """The proposal's lines, and whether any text was left out to keep them short."""
+    if proposal.kind in ("conflict", "restore"):
+        return _conflict(proposal) if proposal.kind == "conflict" else _restoration(proposal), False
     texts = [memory.text for memory in proposal.memories]
     cut = not whole and (len(set(texts)) > MAX_SIDES or max(map(len, [*texts, proposal.text or ""])) > MAX_CHARACTERS)
-    lines = _conflict(proposal) if proposal.kind == "conflict" else _change(proposal, cut)
-    return lines, cut and proposal.kind != "conflict"
+    return _change(proposal, cut), cut
+
+
+def _restoration(proposal: Proposal) -> list[Side]:
+    lost, present = proposal.memories[-1], proposal.survivor
+    if present is None:
+        return [Side("+ Restore", "good", lost.text, _aside(lost))]
+    now, restored = word_diff(present.text, lost.text)
+    return [Side("− Now", "bad", now, _aside(present)), Side("+ Restore", "good", restored, _aside(lost))]
 
 
 def _conflict(proposal: Proposal) -> list[Side]:
@@ -68,25 +77,25 @@ def _change(proposal: Proposal, cut: bool) -> list[Side]:
     survivor, written = proposal.survivor, proposal.text
     rewritten = survivor is not None and written not in (None, survivor.text) and not proposal.additions
     result = clip(written if rewritten and written else survivor.text if survivor else "")
-    moved = any(added.placement == "moved" for added in proposal.additions)
-    lines = []
+    role = "→ Move" if _moves(proposal) else "− Before" if rewritten else "− Remove"
     going = [memory for memory in proposal.memories if rewritten or memory is not survivor]
+    lines = []
     for memory, copies in _distinct(going)[: MAX_SIDES if cut else None]:
         text = word_diff(clip(memory.text), result)[0] if survivor else clip(memory.text)
         aside = _aside(memory) if copies == 1 else f"{copies:,} copies"
-        if memory.revision:
-            lines.append(Side("→ Move" if moved else "− Before" if rewritten else "− Remove", "bad", text, aside))
-        elif memory.text != written:
-            lines.append(Side("Source", "plain", text, aside))
-    if survivor and rewritten:
-        lines.append(Side("+ After", "good", word_diff(clip(survivor.text), result)[1]))
-    elif survivor:
-        text = word_diff(clip(going[0].text), result)[1] if going else result
-        lines.append(Side("= Keep", "good", text, _aside(survivor)))
+        if memory.revision or memory.text != written:
+            lines.append(Side(role, "bad", text, aside) if memory.revision else Side("Source", "plain", text, aside))
+    if survivor:
+        text = word_diff(clip((survivor if rewritten or not going else going[0]).text), result)[1]
+        lines.append(Side("+ After", "good", text) if rewritten else Side("= Keep", "good", text, _aside(survivor)))
     if written and proposal.additions:
         is_file = proposal.additions[0].placement in ("file", "appended")
-        lines.append(Side("+ Add", "good", Markup("<pre>{}</pre>").format(clip(written)) if is_file else clip(written)))
+        lines.append(Side("+ Add", "good", pieces.listing(clip(written)) if is_file else clip(written)))
     return lines
+
+
+def _moves(proposal: Proposal) -> bool:
+    return any(added.placement == "moved" for added in proposal.additions)
 
 
 def _distinct(memories: list[Cited]) -> list[tuple[Cited, int]]:
@@ -130,14 +139,22 @@ def effect(proposals: Iterable[Proposal]) -> str:
     """What applying would do, such as `remove 3 memories and rewrite 1`."""
     done: Counter[str] = Counter()
     for proposal in proposals:
-        additions = proposal.due_additions
-        moved = any(added.placement == "moved" for added in additions)
+        additions, moved = proposal.due_additions, _moves(proposal)
         done["move" if moved else "remove"] += len(proposal.removed)
-        if additions:
+        if proposal.kind == "restore":
+            done["restore"] += 1
+        elif additions:
             done["create" if additions[0].placement == "file" else "add"] += not moved
         elif proposal.kind == "rewrite" or proposal.text is not None:
             done["update"] += 1
-    nouns = {"remove": "memory", "move": "entry", "update": "memory", "add": "entry", "create": "file"}
+    nouns = {
+        "remove": "memory",
+        "move": "entry",
+        "update": "memory",
+        "add": "entry",
+        "create": "file",
+        "restore": "memory",
+    }
     return listed([f"{verb} {count(done[verb], noun)}" for verb, noun in nouns.items() if done[verb]])
 
 

@@ -21,6 +21,11 @@ def listed(parts: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
 
 
+def title_of(name: str) -> str:
+    """`Stale days` for `stale_days`."""
+    return name.replace("_", " ").capitalize()
+
+
 def day(when: date | str | None) -> str:
     """An ISO day, or `unknown` for any kind of missing date."""
     return UNKNOWN if when is None or when != when else str(when)[:10]

@@ -103,7 +103,7 @@ class Panel(ipw.VBox):
 def _failure(error: Exception) -> Markup:
     if isinstance(error, DreamkitError):
         return pieces.notice(secrets.mask(str(error)), "bad")
-    trace = Markup("<pre>{}</pre>").format(secrets.mask("".join(traceback.format_exception(error))))
+    trace = pieces.listing(secrets.mask("".join(traceback.format_exception(error))))
     summary = secrets.mask(f"{type(error).__name__}: {error}")
     return pieces.notice(summary + pieces.folded("Details", trace), "bad", title="Unexpected error.")
 

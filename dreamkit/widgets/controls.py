@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import Field, fields
 from typing import Any, Generic, TypeVar
 
@@ -12,18 +12,35 @@ from markupsafe import Markup
 
 from dreamkit.settings.section import Section
 from dreamkit.views import pieces
+from dreamkit.views.wording import title_of
 from dreamkit.widgets.base import Html, Panel
 
 S = TypeVar("S", bound=Section)
 
 
-class SettingsForm(ipw.Box, Generic[S]):
-    """One control for each of `names` (by default every field), calling `on_change()` once a person lets go of it."""
+class SettingsForm(ipw.VBox, Generic[S]):
+    """One control for each of `names` (by default every field), calling `on_change()` once a person lets go of it.
 
-    def __init__(self, panel: Panel, section: S, on_change: Callable[[], object], names: Sequence[str] = ()) -> None:
+    The controls for `folded` are put away under "More settings".
+    """
+
+    def __init__(
+        self,
+        panel: Panel,
+        section: S,
+        on_change: Callable[[], object],
+        names: Sequence[str] = (),
+        *,
+        folded: Sequence[str] = (),
+    ) -> None:
         specs = {spec.name: spec for spec in fields(section)}
-        self.controls = {name: _control(specs[name]) for name in names or specs}
-        super().__init__([_labelled(specs[name], c) for name, c in self.controls.items()], _dom_classes=["dk-form"])
+        self.controls = {name: _control(specs[name]) for name in (*(names or specs), *folded)}
+
+        def grid(shown: Iterable[str]) -> ipw.Box:
+            return ipw.Box([_labelled(specs[name], self.controls[name]) for name in shown], _dom_classes=["dk-form"])
+
+        more = [ipw.Accordion([grid(folded)], titles=["More settings"])] if folded else []
+        super().__init__([grid(names or specs), *more])
         self._on_change = on_change
         self.section = section
         """The section as the controls now have it."""
@@ -67,5 +84,5 @@ def _control(spec: Field[Any]) -> ipw.Widget:
 
 
 def _labelled(spec: Field[Any], control: ipw.Widget) -> ipw.VBox:
-    title = Markup("<b>{}</b>").format(spec.name.replace("_", " ").capitalize())
+    title = Markup("<b>{}</b>").format(title_of(spec.name))
     return ipw.VBox([Html(title), control, Html(pieces.muted(spec.metadata["help"]))])

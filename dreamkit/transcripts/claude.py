@@ -50,7 +50,8 @@ class ClaudeReader(LogReader):
             return
         file = self.current.file
         if self.current.directory:
-            self.current = Conversation(session, self.agent, file)
+            continued = self.current.id if line.get("parentUuid") else None
+            self.current = Conversation(session, self.agent, file, origin=continued)
             self.conversations.append(self.current)
         apart = "subagents" in file.parts[-4:-1] or (file.name.startswith("agent-") and line.get("isSidechain"))
         self.current.id, self.current.parent = (file.stem, session) if apart else (session, None)

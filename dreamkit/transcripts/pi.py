@@ -22,7 +22,9 @@ class PiReader(LogReader):
 
     @staticmethod
     def recognises(line: Line) -> bool:
-        return (line.get("type") == "session" and "cwd" in line) or (line.get("type") == "message" and "message" in line)
+        return (line.get("type") == "session" and "cwd" in line) or (
+            line.get("type") == "message" and "message" in line
+        )
 
     def take(self, line: Line) -> bool:
         kind = line["type"]

@@ -6,12 +6,12 @@ import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from dreamkit.errors import DreamkitError
 from dreamkit.transcripts.records import Conversation
 
-_MANIFESTS = ("pyproject.toml", "package.json", "Cargo.toml", "go.mod", "pom.xml", "build.gradle", "Gemfile")
+_MANIFESTS = (".git", "pyproject.toml", "package.json", "Cargo.toml", "go.mod", "pom.xml", "build.gradle", "Gemfile")
 _SLUG_LENGTH = 200
 
 
@@ -40,10 +40,15 @@ class Project:
 
 
 def folder_of(directory: str | Path) -> Path:
-    """A folder as a log or a user names it, which may be on another machine."""
-    text = str(directory).replace("\\", "/").replace("\0", "")
-    foreign = not text or (os.name != "nt" and re.match(r"[A-Za-z]:/", text))
-    return Path(text) if foreign else Path(os.path.realpath(os.path.expanduser(text)))  # noqa: PTH111
+    """A folder as a log names it, which may be on another machine."""
+    folder = Path(str(directory).replace("\\", "/").replace("\0", ""))
+    return Path(os.path.realpath(folder)) if folder.is_absolute() else folder
+
+
+def named_project(directory: str | Path) -> Project:
+    """The project that a user names."""
+    given = Path(directory).expanduser()
+    return Project(folder_of(given if PureWindowsPath(given).drive else given.absolute()))
 
 
 def repository_root(folder: Path) -> Path | None:
@@ -55,6 +60,10 @@ def repository_root(folder: Path) -> Path | None:
             main, linked, _ = pointer.removeprefix("gitdir:").strip().partition("/.git/worktrees/")
             return (above / main).resolve() if linked else above
     return None
+
+
+def is_project(folder: Path) -> bool:
+    return any((folder / name).exists() for name in _MANIFESTS)
 
 
 def projects_in(conversations: Sequence[Conversation]) -> list[Path]:
@@ -74,7 +83,7 @@ def project_of(target: Path, conversations: Sequence[Conversation]) -> Project:
     if kept := _kept_for(target, conversations, roots):
         return kept
     inside = (folder for folder in above if not _holds_everything(folder))
-    marked = (folder for folder in inside if folder in roots or any((folder / m).exists() for m in _MANIFESTS))
+    marked = (folder for folder in inside if folder in roots or is_project(folder))
     if root := repository_root(above[0]) or next(marked, None):
         return Project(root)
     if len(roots) > 1:

@@ -12,7 +12,7 @@ from dreamkit.language import secrets
 from dreamkit.progress import progress
 from dreamkit.transcripts import logs
 from dreamkit.transcripts.copies import count_once
-from dreamkit.transcripts.projects import Project, folder_of, project_of, projects_in
+from dreamkit.transcripts.projects import Project, named_project, project_of, projects_in
 from dreamkit.transcripts.records import Conversation, Event, Message
 from dreamkit.transcripts.speech import without_dreams
 
@@ -35,7 +35,11 @@ class Transcripts:
     other_projects: tuple[Path, ...] = ()
 
     def __repr__(self) -> str:
-        return f"<Transcripts: {self.threads} conversations of {self.project.root if self.project else 'all projects'}>"
+        return f"<Transcripts: {self.threads} conversations of {self.root or 'all projects'}>"
+
+    @property
+    def root(self) -> Path | None:
+        return self.project.root if self.project else None
 
     @property
     def threads(self) -> int:
@@ -93,18 +97,27 @@ def read_transcripts(
     source = Path(source).expanduser().absolute()
     headers = _headers(source)
     every = [conversation for found in headers.values() for conversation in found or ()]
-    chosen = Project(folder_of(project)) if project else project_of(into, every) if into else None
+    chosen = named_project(project) if project else project_of(into, every) if into else None
     wanted = chosen.holds if chosen else lambda conversation: True
     others = [conversation for conversation in every if not wanted(conversation)]
     passed = Counter({OTHER_PROJECTS: len(others), OTHER_FILES: sum(found is None for found in headers.values())})
     files = [file for file, found in headers.items() if any(map(wanted, found or ()))]
-    if project and every and not files and not folder_of(project).is_dir():
+    if project and chosen and every and not files and not chosen.root.is_dir():
         known = ", ".join(map(str, projects_in(every)[:3]))
         raise DreamkitError(f"The project {project} does not exist and no transcript names it. They name {known}.")
     with progress("Reading transcripts", sum(file.stat().st_size for file in files)) as advance:
         read = [_tidied(found, brief) for file in files for found in logs.conversations(file, wanted, passed, advance)]
     conversations = count_once(read, passed)
     return Transcripts(source, chosen, conversations, dict(+passed), tuple(projects_in(others)))
+
+
+def read_for(source: str | Path | Transcripts, into: Path, project: str | Path | None, everything: bool) -> Transcripts:
+    """What a planner needs of the transcripts that belong with `into`."""
+    if isinstance(source, Transcripts):
+        return source
+    if project and everything:
+        raise DreamkitError("One project and all projects were both asked for. Leave one of the two out.")
+    return read_transcripts(source, project=project, into=None if everything else into, brief=True)
 
 
 def _headers(source: Path) -> dict[Path, list[Conversation] | None]:

@@ -1,0 +1,1 @@
+"""Distill: skills, commands and subagents from work that keeps being repeated."""

@@ -1,0 +1,158 @@
+"""Finding sequences of steps that recur across conversations.
+
+Each command that two conversations share seeds a routine, which grows at both ends for as long as most of its runs
+agree on the next step. That takes time in proportion to the number of calls, where listing every common subsequence
+would not.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from dreamkit.distill.traces import Act, Trace
+from dreamkit.language.words import word_set
+
+MAX_STEPS = 15
+MAX_RUNS = 400
+FIRST_AGREEMENT, LATER_AGREEMENT = 0.4, 0.7
+"""The share of a command's runs that must agree on a second step, and then of those on each further one."""
+_EVERYDAY_GIT = word_set("add commit push pull checkout switch stash restore reset")
+_EVERYDAY_CHECK = re.compile(
+    r"(?:\S+ )?(?:test|build|lint|check|typecheck|format|fmt|vet|install|i|ci|add|dev|start|sync|run|clippy)"
+    r"|pytest|jest|vitest|tsc|eslint|prettier|mypy|black|ruff|curl"
+)
+
+
+class Run(NamedTuple):
+    trace: int
+    positions: tuple[int, ...]
+
+
+class Routine(NamedTuple):
+    runs: list[tuple[Trace, list[Act]]]
+    """Oldest first. Every run has one act for each step."""
+    agreement: float
+    """The share of its rarest step's uses that were part of it."""
+
+    @property
+    def names(self) -> list[str]:
+        return [act.step.name for act in self.runs[0][1]]
+
+
+def find_routines(traces: Sequence[Trace], *, conversations: int, gap: int) -> list[Routine]:
+    """Routines seen in at least so many conversations, with up to `gap` other commands between two steps."""
+    return _Search(traces, conversations, gap).routines()
+
+
+class _Search:
+    def __init__(self, traces: Sequence[Trace], conversations: int, gap: int) -> None:
+        self.traces, self.least, self.gap = traces, conversations, gap
+        self.uses: dict[str, list[Run]] = defaultdict(list)
+        for number, trace in enumerate(traces):
+            for position, act in enumerate(trace.acts):
+                self.uses[act.step.name].append(Run(number, (position,)))
+
+    def routines(self) -> list[Routine]:
+        seeds = (uses[-MAX_RUNS:] for uses in self.uses.values() if self._threads(uses) >= self.least)
+        grown = {tuple(part): part for seed in seeds for part in self._parts(self._grown(seed))}
+        ranked = sorted(filter(self._is_worthwhile, grown.values()), key=self._rank)
+        kept: list[list[Run]] = []
+        taken: set[tuple[int, int]] = set()
+        holders: dict[str, list[list[str]]] = defaultdict(list)
+        for runs in ranked:
+            names = self._names(runs)
+            fresh = [run for run in runs if 2 * len(taken.intersection(_places(run))) < len(run.positions)]
+            if self._threads(fresh) >= self.least and not any(_within(names, whole) for whole in holders[names[0]]):
+                kept.append(runs)
+                taken.update(place for run in runs for place in _places(run))
+                for name in set(names):
+                    holders[name].append(names)
+        return [self._routine(runs) for runs in kept]
+
+    def _rank(self, runs: list[Run]) -> tuple[int, int, list[str]]:
+        return -len(runs[0].positions), -len(runs), self._names(runs)
+
+    def _threads(self, runs: Iterable[Run]) -> int:
+        return len({self.traces[run.trace].conversation.thread for run in runs})
+
+    def _acts(self, run: Run) -> list[Act]:
+        return [self.traces[run.trace].acts[position] for position in run.positions]
+
+    def _names(self, runs: list[Run]) -> list[str]:
+        return [act.step.name for act in self._acts(runs[0])]
+
+    def _grown(self, runs: list[Run]) -> list[Run]:
+        while (length := len(runs[0].positions)) < MAX_STEPS:
+            needed = len(runs) * (FIRST_AGREEMENT if length == 1 else LATER_AGREEMENT)
+            options = [longer for longer in self._extensions(runs) if len(longer) >= needed]
+            options = [longer for longer in options if self._threads(longer) >= self.least]
+            if not options:
+                break
+            runs = max(
+                options, key=lambda longer: (len(longer), -sum(r.positions[-1] - r.positions[0] for r in longer))
+            )
+        return runs
+
+    def _extensions(self, runs: list[Run]) -> Iterable[list[Run]]:
+        """The runs that go on with each possible step before or after. No two of them share an act."""
+        longer: dict[tuple[int, str], list[Run]] = defaultdict(list)
+        names = set(self._names(runs))
+        for run in runs:
+            acts = self.traces[run.trace].acts
+            own = {acts[position].step.words for position in run.positions}
+            for direction, end in ((1, run.positions[-1]), (-1, run.positions[0])):
+                for position in range(end + direction, end + direction * (self.gap + 2), direction):
+                    if not 0 <= position < len(acts) or (step := acts[position].step).words in own:
+                        break
+                    # A program may be a step twice, but only with fixed arguments each time.
+                    others = longer[direction, step.text if step.name in names else step.name]
+                    positions = (*run.positions, position) if direction > 0 else (position, *run.positions)
+                    if not others or others[-1].trace != run.trace or others[-1].positions[-1] < positions[0]:
+                        others.append(Run(run.trace, positions))
+        return longer.values()
+
+    def _parts(self, runs: list[Run]) -> Iterator[list[Run]]:
+        """Two routines that were asked for one after the other are still two."""
+        length = len(runs[0].positions)
+        asked = [
+            {at + 1 for at, (a, b) in enumerate(pairwise(self._acts(run))) if a.request != b.request} for run in runs
+        ]
+        cuts = [0]
+        for cut in sorted(set.intersection(*asked)):
+            if cut - cuts[-1] >= 3 and length - cut >= 3:
+                cuts.append(cut)
+        for start, end in pairwise([*cuts, length]):
+            yield [Run(run.trace, run.positions[start:end]) for run in runs]
+
+    def _is_worthwhile(self, runs: list[Run]) -> bool:
+        """Any agent already knows how to test and commit, so those steps alone need more to make a routine."""
+        steps = [act.step for act in self._acts(runs[0])]
+        work = {
+            step.name for step in steps if step.role == "work" and step.name.removeprefix("git ") not in _EVERYDAY_GIT
+        }
+        special = [name for name in work if not _EVERYDAY_CHECK.fullmatch(name)]
+        if len(work) >= 3:
+            return True
+        if len(steps) >= 3:
+            return bool(special) and (len(work) == 2 or len(steps) >= 4)
+        adjacent = all(run.positions[-1] - run.positions[0] <= 2 for run in runs)
+        return len(work) == 2 and adjacent and len(special) + (self._threads(runs) > self.least) >= 2
+
+    def _routine(self, runs: list[Run]) -> Routine:
+        counts = Counter(self._names(runs))
+        rarest = min(min(len(self.uses[name]) / times, MAX_RUNS) for name, times in counts.items())
+        dated = sorted(((self.traces[run.trace], self._acts(run)) for run in runs), key=lambda run: run[1][0].time)
+        return Routine(dated, min(len(runs) / rarest, 1.0))
+
+
+def _places(run: Run) -> Iterator[tuple[int, int]]:
+    return ((run.trace, position) for position in run.positions)
+
+
+def _within(part: list[str], whole: list[str]) -> bool:
+    remaining = iter(whole)
+    return all(name in remaining for name in part)

@@ -1,0 +1,1 @@
+"""Dream: durable knowledge from transcripts, as proposals for a memory file."""

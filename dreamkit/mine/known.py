@@ -1,0 +1,47 @@
+"""How each candidate stands to what is written down already."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from dreamkit.consolidate import relations
+from dreamkit.mine.candidates import Candidate, similarities
+from dreamkit.mine.stance import Stance, bare, covers, repeats, reverses, stance
+from dreamkit.plan import Cited
+
+_NEAREST = 8
+
+
+class Standing(NamedTuple):
+    said_by: Cited | None
+    overrules: list[Cited]
+
+
+def standings(found: Sequence[Candidate], written: Sequence[Cited]) -> list[Standing]:
+    if not (found and written):
+        return [Standing(None, []) for _ in found]
+    texts, existing = [candidate.lead.text for candidate in found], [bare(entry.text) for entry in written]
+    related = relations.compare(texts, existing)
+    alike = similarities(texts, existing)
+    return [_standing(*each, written) for each in zip(found, related, alike, strict=True)]
+
+
+def _standing(
+    candidate: Candidate, relation: relations.Relation, alike: np.ndarray, written: Sequence[Cited]
+) -> Standing:
+    new = candidate.stance
+    near = {int(at): stance(written[at].text) for at in np.argsort(-alike, kind="stable")[:_NEAREST]}
+    overruled = [at for at, old in near.items() if reverses(new, old, alike[at])]
+    same = [at for at, old in near.items() if covers(old, new) or _rewords(new, old, alike[at])]
+    if relation.same is not None and relation.same not in overruled:
+        same.append(relation.same)
+    if relation.contradicts is not None and relation.contradicts not in (*same, *overruled) and not same:
+        overruled.append(relation.contradicts)
+    return Standing(written[same[0]] if same else None, [written[at] for at in overruled])
+
+
+def _rewords(new: Stance, old: Stance, similarity: float) -> bool:
+    return repeats(new, old, similarity, loosely=False) and len(new.claim - old.words) <= 2

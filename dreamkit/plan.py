@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 FORMAT = 1
-Kind = Literal["merge", "conflict", "prune", "rewrite", "promote", "reclaim", "distill"]
+Kind = Literal["merge", "conflict", "prune", "rewrite", "promote", "reclaim", "distill", "restore"]
 Placement = Literal["entry", "marked", "moved", "file", "appended"]
 Address = dict[str, Any]
 """Where a store lives, as JSON without credentials: `kind`, `location` and whatever else reopens it."""
@@ -82,9 +82,11 @@ class Proposal:
     """Whether a person chose `keep`. An undecided conflict is never applied."""
     details: Mapping[str, Any] = field(default_factory=dict)
     """JSON for the views. Review shows `group` (a title), `warning` and `evidence` (quote, date, source)."""
+    snapshot: str | None = None
+    """For a restore, which puts back the last memory cited as this snapshot holds it, over `keep` if there is one."""
 
     def __post_init__(self) -> None:
-        if self.safe and (self.kind in ("conflict", "distill") or self.reason in ("stale", "vague")):
+        if self.safe and (self.kind in ("conflict", "distill", "restore") or self.reason in ("stale", "vague")):
             raise DreamkitError(f"Proposal {self.id} is marked safe, which its kind never is. Plan again.")
 
     @property
@@ -115,12 +117,12 @@ class Proposal:
         """This proposal with other words, which no check has seen and so are not safe."""
         if not text.strip():
             raise DreamkitError("The new text is empty. Forget the memory instead, or reject the proposal.")
-        if self.keep is None and self.text is None:
+        if self.snapshot or (self.keep is None and self.text is None):
             raise DreamkitError(f"Proposal {self.id} writes no text, so there is nothing to edit.")
         return replace(self, text=text, safe=False)
 
     def to_dict(self) -> dict[str, Any]:
-        plain = ("keep", "text", "score", "safe", "why", "decided")
+        plain = ("keep", "text", "score", "safe", "why", "decided", "snapshot")
         return {
             **{"id": self.id, "kind": self.kind, "reason": self.reason, "memory_ids": self.memory_ids},
             **{name: getattr(self, name) for name in plain},
@@ -147,6 +149,8 @@ class Proposal:
             raise ValueError(f"the memories of proposal {proposal.id} do not agree with its memory_ids and keep")
         if proposal.keep is None and proposal.kind in ("merge", "conflict", "rewrite"):
             raise ValueError(f"proposal {proposal.id} keeps nothing")
+        if (proposal.kind == "restore") != bool(isinstance(proposal.snapshot, str) and listed):
+            raise ValueError(f"proposal {proposal.id} restores nothing")
         if {type(proposal.safe), type(proposal.decided)} != {bool} or not isinstance(proposal.text, str | None):
             raise ValueError(f"proposal {proposal.id} has a field of the wrong type")
         return proposal

@@ -17,7 +17,7 @@ from dreamkit.clock import moment
 from dreamkit.errors import DreamkitError
 from dreamkit.runs.unattended import crontab
 from dreamkit.runs.unattended.gates import judge
-from dreamkit.runs.unattended.jobs import Job, list_jobs
+from dreamkit.runs.unattended.jobs import Job, check_exists, list_jobs
 
 RETRY_SECONDS = 3600
 
@@ -26,8 +26,8 @@ def add(words: list[str], *, cron: bool) -> None:
     words = words[1:] if words[:1] in (["--"], ["dreamkit"]) else words
     options = _schedulable(words)
     job, settings = options.run.job(options), chosen_settings(options).unattended
-    if "://" not in job.target and not Path(job.target).exists() and options.run.target != "into":
-        raise DreamkitError(f"{job.target} does not exist. Check the path.")
+    if options.run.target != "into":
+        check_exists(job.target)
     if cron := cron and crontab.is_available():
         crontab.set_installed(True)
     with job.running():

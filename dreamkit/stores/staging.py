@@ -12,9 +12,10 @@ from dreamkit.stores import markdown
 from dreamkit.stores.base import store_key
 from dreamkit.stores.markdown import MarkdownWriter
 from dreamkit.stores.memories import Row, labelled_texts
-from dreamkit.stores.writing import Edit, Insertion, Part, Writer
+from dreamkit.stores.snapshots import Restorations
+from dreamkit.stores.writing import Edit, Insertion, Part, Restoration, Write, Writer
 
-Change = tuple[str, Edit | Insertion]
+Change = tuple[str, Write]
 """A store's key, and what is done there."""
 
 
@@ -31,7 +32,7 @@ class Staged:
 
 def targets(plan: Plan) -> dict[str, Address]:
     """Every store and file that the plan touches, by key."""
-    files = {memory.file for proposal in plan for memory in proposal.memories if memory.revision}
+    files = {memory.file for proposal in plan for memory in _touched(proposal)}
     files |= {addition.path for proposal in plan for addition in proposal.additions}
     addresses = [markdown.address(file) if file else plan.source for file in files]
     return dict(sorted((store_key(address), address) for address in addresses))
@@ -44,14 +45,18 @@ class Stager:
         self.plan, self.writers = plan, writers
         self._keys: dict[str | None, str] = {None: store_key(plan.source)}
         wanted: dict[str, set[str]] = {}
+        lost: dict[str, list[Cited]] = {}
         for proposal in plan:
-            for memory in _stored(proposal):
+            if proposal.snapshot:
+                lost.setdefault(proposal.snapshot, []).append(proposal.memories[-1])
+            for memory in _touched(proposal):
                 wanted.setdefault(self.key(memory.file), set()).add(memory.id)
             for addition in proposal.additions:
                 writer = self._file(addition.path)
                 if addition.host == "hermes" and not (writer.base or "").lstrip("\ufeff").startswith("#"):
                     writer.hermes = True
         self.rows = {key: writers[key].current(ids) for key, ids in wanted.items()}
+        self._restorations = {id: Restorations(plan.source, id, memories) for id, memories in lost.items()}
 
     def key(self, file: str | None) -> str:
         if file not in self._keys:
@@ -73,7 +78,7 @@ class Stager:
             for id in unmet:
                 staged.refused[id] = "it depends on a proposal that is not being applied"
                 del changes[id]
-        grouped: dict[str, list[Edit | Insertion]] = {}
+        grouped: dict[str, list[Write]] = {}
         for key, change in (found for own in changes.values() for found in own):
             grouped.setdefault(key, []).append(change)
         staged.accepted = [self.plan[id] for id in changes]
@@ -89,11 +94,15 @@ class Stager:
             if isinstance(writer, MarkdownWriter)
         }
 
-    def _described(self, key: str, changes: list[Edit | Insertion]) -> Part:
+    def _described(self, key: str, changes: list[Write]) -> Part:
         part = self.writers[key].stage(changes)
         edits = {(change.proposal, change.id): change for change in changes if isinstance(change, Edit)}
         for step in part.steps:
-            if step.key:
+            if step.key and (step.proposals[0], step.key) not in edits:
+                present, restored = self.rows[key].get(step.key), self.plan[step.proposals[0]].memories
+                step.was = secrets.mask(present.text) if present and step.before else None
+                step.now = "\n".join(memory.text for memory in restored if not memory.revision)
+            elif step.key:
                 edit = edits[step.proposals[0], step.key]
                 row = self.rows[key][step.key]
                 step.was = secrets.mask(row.text)
@@ -111,15 +120,27 @@ class Stager:
 
     def _changes(self, proposal: Proposal) -> list[Change]:
         rows = {memory.id: self._unchanged(memory) for memory in _stored(proposal)}
-        text = _unmasked(proposal, rows)
-        changes: list[Change] = [
-            (self.key(memory.file), _edit(proposal, memory, rows, text)) for memory in _stored(proposal)
-        ]
-        changes += [(self.key(new.path), self._insertion(proposal, new, text)) for new in proposal.due_additions]
+        changes = [self._restoration(proposal, proposal.snapshot)] if proposal.snapshot else self._edits(proposal, rows)
         for key, change in changes:
             if objection := self.writers[key].objection(change):
                 raise _RefusedError(objection)
         return changes
+
+    def _edits(self, proposal: Proposal, rows: Mapping[str, Row]) -> list[Change]:
+        text = _unmasked(proposal, rows)
+        changes: list[Change] = [
+            (self.key(memory.file), _edit(proposal, memory, rows, text)) for memory in _stored(proposal)
+        ]
+        return changes + [(self.key(new.path), self._insertion(proposal, new, text)) for new in proposal.due_additions]
+
+    def _restoration(self, proposal: Proposal, snapshot: str) -> Change:
+        lost = proposal.memories[-1]
+        present = None if lost.file else self.rows[self.key(None)].get(lost.id)
+        if present and (proposal.keep != lost.id or present.pinned):
+            raise _RefusedError(f"memory {lost.id} {'is pinned' if proposal.keep else 'is back already'}")
+        if (restoration := self._restorations[snapshot].of(proposal, lost)) is None:
+            raise _RefusedError("its snapshot is no longer kept")
+        return self.key(lost.file), restoration
 
     def _unchanged(self, memory: Cited) -> Row:
         row = self.rows[self.key(memory.file)].get(memory.id)
@@ -140,7 +161,7 @@ class Stager:
 
 def file_stager(plan: Plan) -> Stager:
     """For those of the plan's proposals that touch only Markdown files, which need not be held to be read."""
-    plan = plan.where(lambda proposal: is_decided(proposal) and all(memory.file for memory in _stored(proposal)))
+    plan = plan.where(lambda proposal: is_decided(proposal) and all(memory.file for memory in _touched(proposal)))
     return Stager(plan, {key: MarkdownWriter(address) for key, address in targets(plan).items()})
 
 
@@ -165,6 +186,8 @@ class _Claims:
         for key, change in changes:
             if isinstance(change, Edit):
                 claims[key, change.id] = change != Edit(change.proposal, change.id)
+            elif isinstance(change, Restoration):
+                claims[key, change.id] = True
             elif change.addition.placement != "moved":
                 claims[key, "" if change.addition.placement == "file" else f"+{change.text}"] = True
         if any(name in self.is_changed and (changed or self.is_changed[name]) for name, changed in claims.items()):
@@ -174,6 +197,10 @@ class _Claims:
 
 def _stored(proposal: Proposal) -> list[Cited]:
     return [memory for memory in proposal.memories if memory.revision]
+
+
+def _touched(proposal: Proposal) -> list[Cited]:
+    return list(proposal.memories) if proposal.snapshot else _stored(proposal)
 
 
 def _edit(proposal: Proposal, memory: Cited, rows: Mapping[str, Row], text: str | None) -> Edit:

@@ -13,7 +13,7 @@ from dreamkit.errors import DreamkitError
 from dreamkit.files import check_writable, read_text, write_text
 from dreamkit.plan import Address
 from dreamkit.stores.pieces import Pieces, distance, reversals
-from dreamkit.stores.writing import Edit, Insertion, Part, Step, Writer
+from dreamkit.stores.writing import Part, Step, Write, Writer
 
 if TYPE_CHECKING:
     from dreamkit.language.erasing import Eraser
@@ -34,7 +34,7 @@ class FileWriter(Writer):
         """Cuts text the way that the part's steps count."""
 
     @abstractmethod
-    def steps(self, changes: Sequence[Edit | Insertion]) -> list[Step]: ...
+    def steps(self, changes: Sequence[Write]) -> list[Step]: ...
 
     def join(self, pieces: Pieces) -> str:
         return pieces.text()
@@ -51,7 +51,7 @@ class FileWriter(Writer):
     def read(self) -> str | None:
         return read_text(self.path) if self.path.exists() else None
 
-    def stage(self, changes: Sequence[Edit | Insertion]) -> Part:
+    def stage(self, changes: Sequence[Write]) -> Part:
         new_folders = [str(folder) for folder in self.path.parents if not folder.exists()]
         return Part(self.address, self.steps(changes), {"base": self.base, "new_folders": new_folders})
 

@@ -39,6 +39,21 @@ class Insertion:
     moved: tuple[Any, ...] = ()
 
 
+@dataclass(frozen=True, slots=True)
+class Restoration:
+    """A memory that a proposal puts back from a snapshot, over its present version if it has one."""
+
+    proposal: str
+    id: str
+    record: dict[str, Any]
+    """As the store's `records` gave it. For Markdown, the file's `text` and the entry's `line`, or None for all."""
+    order: tuple[str, ...] = ()
+    """The snapshot's ids, for a store that keeps an order."""
+
+
+Write = Edit | Insertion | Restoration
+
+
 @dataclass(slots=True)
 class Step:
     """One journalled write: a whole record in a database, or a run of pieces in a file."""
@@ -85,12 +100,12 @@ class Writer(ABC):
     def current(self, ids: Collection[str]) -> dict[str, Row]:
         """Those of the memories that exist now."""
 
-    def objection(self, change: Edit | Insertion) -> str | None:
+    def objection(self, change: Write) -> str | None:
         """Why this change cannot be made here, if it cannot."""
         return None
 
     @abstractmethod
-    def stage(self, changes: Sequence[Edit | Insertion]) -> Part:
+    def stage(self, changes: Sequence[Write]) -> Part:
         """The steps that would make these changes to memories fetched by `current`. Writes nothing."""
 
     @abstractmethod

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 
 from dreamkit.cli.due import DeclinedError, add_if_due, gated
-from dreamkit.cli.options import add_planning
+from dreamkit.cli.options import add_planning, chosen_settings
 from dreamkit.cli.planning import add_source, consolidation_plan
 
 
@@ -20,8 +20,10 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     from dreamkit.cli import dreaming
     from dreamkit.cli.printing import print_plan
+    from dreamkit.runs.snapshots import take_routinely
 
     plan = consolidation_plan(options)
+    take_routinely(plan.store, chosen_settings(options), cause="dream", always=options.auto or not options.json)
     if options.json:
         print_plan(plan, as_json=True)
     if options.auto:

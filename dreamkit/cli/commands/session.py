@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import json
 import sys
+from pathlib import Path
 
 from dreamkit.errors import DreamkitError
 
@@ -18,14 +19,15 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     """Prints nothing, as some agents add a hook's output to their prompt."""
-    from pathlib import Path
+    from dreamkit.runs.unattended.jobs import count_session
 
-    from dreamkit.runs.unattended.jobs import count_session, located
+    count_session(options.source, _piped_id() if options.id == "-" else options.id)
+    # Memory files are quick to copy, and theirs are the agents that dream unasked.
+    path = Path(options.source).expanduser()
+    if path.suffix.lower() == ".md" or any(path.glob("*.md")):
+        from dreamkit.runs.snapshots import take_routinely
 
-    place = located(options.source)
-    if "://" not in place and not Path(place).exists():
-        raise DreamkitError(f"{place} does not exist. Check the path.")
-    count_session(place, _piped_id() if options.id == "-" else options.id)
+        take_routinely(path, cause="session")
 
 
 def _piped_id() -> str:

@@ -14,7 +14,8 @@ from typing import Any
 from dreamkit.errors import DreamkitError, StoreBusyError
 from dreamkit.files import write_text
 from dreamkit.home import digest, home, state_folder
-from dreamkit.runs.unattended.pi import CONFIG, Pi
+from dreamkit.runs.unattended.pi import Pi
+from dreamkit.stores.mem0.pi import CONFIG_NAME, platform_name
 
 FORMAT = 1
 _FOLDER = "gates"
@@ -108,11 +109,23 @@ def list_jobs() -> list[Job]:
 
 def located(target: str | Path) -> str:
     """One spelling for each target, from any folder."""
+    if named := platform_name(target):
+        scope, _, folder = (named[1] or "project").partition("=")
+        return (
+            f"pi:project={Path(folder).expanduser().resolve()}"
+            if (named[0], scope) == ("pi", "project")
+            else str(target)
+        )
     if "://" in str(target):
         return str(target)
     path = Path(target).expanduser()
     # Pi keeps its state beside its config, even where that is a link.
-    return str(path.parent.resolve() / path.name if path.name == CONFIG else path.resolve())
+    return str(path.parent.resolve() / path.name if path.name == CONFIG_NAME else path.resolve())
+
+
+def check_exists(target: str) -> None:
+    if not (platform_name(target) or "://" in target or Path(target).exists()):
+        raise DreamkitError(f"{target} does not exist. Check the path.")
 
 
 def session_total(target: str) -> int | None:
@@ -123,6 +136,7 @@ def session_total(target: str) -> int | None:
 def count_session(target: str | Path, id: str | None = None) -> None:
     """As in Pi, an id counts unless it is the same as the one before."""
     place, id = located(target), id or uuid.uuid4().hex
+    check_exists(place)
     name = f"sessions-{digest(place)}"
     with _lock(name, 30, "Another hook is counting a session. Try again."):
         if _read(name).get("last") != digest(id):

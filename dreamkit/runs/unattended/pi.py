@@ -14,10 +14,10 @@ from pathlib import Path
 from typing import Any
 
 from dreamkit.errors import DreamkitError, StoreBusyError
-from dreamkit.files import read_text, write_text
+from dreamkit.files import write_text
 from dreamkit.settings.unattended import UnattendedSettings
+from dreamkit.stores.mem0.pi import config_file, read_config
 
-CONFIG = "mem0-config.json"
 LOCK_SECONDS = 3600
 RENEW_SECONDS = 600.0
 # Pi creates its lock and then fills it, so an unreadable one may be only a moment old.
@@ -29,33 +29,31 @@ _LATEST_MS = 1e14
 
 @dataclass(frozen=True)
 class Pi:
-    folder: Path
+    config: Path
 
     @classmethod
     def of(cls, source: str) -> Pi | None:
-        """Pi's files, if the source is Pi's own config."""
-        path = Path(source)
-        return cls(path.parent) if path.name == CONFIG and path.is_file() else None
+        """Pi's files, if the source is Pi's store."""
+        return cls(config) if (config := config_file(source)) else None
 
     @property
     def state_file(self) -> Path:
-        return self.folder / "mem0-dream-state.json"
+        return self.config.with_name("mem0-dream-state.json")
 
     @property
     def lock_file(self) -> Path:
-        return self.folder / "mem0-dream.lock"
+        return self.config.with_name("mem0-dream.lock")
 
     def settings(self, own: UnattendedSettings) -> UnattendedSettings:
         """Pi's numbers take the place of dreamkit's, and either can switch the dream off."""
-        path = self.folder / CONFIG
+        dream = read_config(self.config).get("dream") or {}
+        if not isinstance(dream, dict):
+            raise DreamkitError(f'"dream" in {self.config} is not a JSON object. Correct it.')
         try:
-            dream = dict(json.loads(read_text(path).removeprefix("\ufeff")).get("dream") or {})
             numbers = {name: dream[key] for key, name in _NUMBERS.items() if dream.get(key) is not None}
             return own.change({**numbers, **{name: False for name in _SWITCHES if not dream.get(name, True)}})
-        except (ValueError, TypeError, AttributeError, RecursionError):
-            raise DreamkitError(f"{path} is not a valid config of Pi's. Correct its JSON.") from None
         except DreamkitError as error:
-            raise DreamkitError(f"{path}: {error}") from None
+            raise DreamkitError(f"{self.config}: {error}") from None
 
     def last_run(self) -> datetime | None:
         at = _number(_read(self.state_file), "lastConsolidatedAt")
@@ -100,6 +98,7 @@ class Pi:
                 self.lock_file.unlink(missing_ok=True)
 
     def _acquire(self) -> None:
+        self.config.parent.mkdir(parents=True, exist_ok=True)
         if self.lock_file.exists() and not self.locked_until():
             self.lock_file.unlink(missing_ok=True)
         try:

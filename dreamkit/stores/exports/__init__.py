@@ -17,7 +17,7 @@ from dreamkit.stores.fields import Reader, own_id, read_table, revision
 from dreamkit.stores.memories import Row, check_count
 from dreamkit.stores.pieces import Pieces
 from dreamkit.stores.textfile import FileWriter
-from dreamkit.stores.writing import Edit, Insertion, Part, Step, Writer
+from dreamkit.stores.writing import Edit, Part, Restoration, Step, Write, Writer
 
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 CSV_SUFFIXES = (".csv", ".tsv")
@@ -30,6 +30,11 @@ class ExportStore(Store):
 
     def rows(self) -> list[Row]:
         return read_table(_table(read_text(self.path), self.path).records, str(self.path))[1]
+
+    def records(self, ids: Collection[str]) -> dict[str, dict[str, str]]:
+        """Each memory as the file spells it."""
+        table, _, rows = _ExportWriter(self.address).loaded
+        return {id: {"item": table.pieces.items[rows[id][0]], "layout": repr(table.layout)} for id in ids if id in rows}
 
     @contextmanager
     def writing(self) -> Iterator[Writer]:
@@ -67,11 +72,25 @@ class _ExportWriter(FileWriter):
         rows = self.loaded[2]
         return {id: rows[id][1] for id in ids if id in rows}
 
-    def steps(self, changes: Sequence[Edit | Insertion]) -> list[Step]:
+    def objection(self, change: Write) -> str | None:
+        if isinstance(change, Restoration) and change.record["layout"] != repr(self.loaded[0].layout):
+            return f"the columns or layout of {self.path.name} have changed since the snapshot"
+        return None
+
+    def _restoring(self, restorations: list[Restoration]) -> Iterator[Step]:
+        """A row goes back after the nearest earlier one that is still there."""
+        table, _, rows = self.loaded
+        wanted, at = {each.id: each for each in restorations}, 0
+        for id in (id for each in restorations[:1] for id in dict.fromkeys([*each.order, *wanted])):
+            if each := wanted.get(id):
+                before = [table.pieces.items[rows[id][0]]] if id in rows else []
+                yield Step([each.proposal], id, before, [each.record["item"]], at=rows[id][0] if before else at)
+            at = rows[id][0] + 1 if id in rows else at
+
+    def steps(self, changes: Sequence[Write]) -> list[Step]:
         table, reader, rows = self.loaded
-        steps = []
-        for edit in changes:
-            assert isinstance(edit, Edit)
+        steps = list(self._restoring([change for change in changes if isinstance(change, Restoration)]))
+        for edit in (change for change in changes if isinstance(change, Edit)):
             at = rows[edit.id][0]
             before, old = [table.pieces.items[at]], table.records[at]
             new = None if edit.remove else reader.revised(old, edit, [table.records[rows[i][0]] for i in edit.absorb])

@@ -17,10 +17,11 @@ from dreamkit.stores.base import Store
 from dreamkit.stores.markdown import changes, markers
 from dreamkit.stores.markdown.entries import Document, Entry, day_in, parse, split
 from dreamkit.stores.markdown.escaping import one_line
+from dreamkit.stores.markdown.restoring import Restorer
 from dreamkit.stores.memories import PIN_PREFIX, Row
 from dreamkit.stores.pieces import Pieces
 from dreamkit.stores.textfile import FileWriter
-from dreamkit.stores.writing import Edit, Insertion, Part, Step, Writer
+from dreamkit.stores.writing import Edit, Insertion, Part, Restoration, Step, Write, Writer
 
 __all__ = ["Document", "Entry", "MarkdownStore", "MarkdownWriter", "address", "entry_rows", "parse"]
 
@@ -40,14 +41,14 @@ class MarkdownStore(Store):
         self.address = address(path)
         self.path = Path(self.address["location"])
 
-    def files(self) -> list[Path]:
+    def files(self, *, may_be_empty: bool = False) -> list[Path]:
         """In a folder: its own Markdown files, and those anywhere under its `memory` folder."""
         if not self.path.is_dir():
             return [self.path]
         found = sorted({*self.path.glob("*"), *self.path.glob("memory/**/*")})
         live = (file for file in reversed(found) if file.suffix.lower() == ".md" and not file.stem.endswith(".archive"))
         files = {file.resolve(): file for file in live if file.is_file()}
-        if not files:
+        if not (files or may_be_empty):
             raise DreamkitError(f"{self.path} holds no mem0 store and no Markdown files. Check the path.")
         if len(files) > MAX_FILES:
             raise DreamkitError(f"{self.path} is over the limit of {MAX_FILES:,} files. Open a folder inside it.")
@@ -115,15 +116,23 @@ class MarkdownWriter(FileWriter):
         """Each entry's words, and the marker of those edited since."""
         return {words for entry in self.document.entries for words in (entry.text, entry.suffix)}
 
+    @cached_property
+    def _restorers(self) -> dict[str, Restorer]:
+        return {}
+
     def entry(self, id: str) -> Entry:
         return self._by_id[_own_id(id)][0]
 
     def current(self, ids: Collection[str]) -> dict[str, Row]:
         return {id: self._by_id[_own_id(id)][1] for id in ids if _own_id(id) in self._by_id}
 
-    def objection(self, change: Edit | Insertion) -> str | None:
+    def objection(self, change: Write) -> str | None:
         if isinstance(change, Edit):
             return changes.objection(self.entry(change.id), change)
+        if isinstance(change, Restoration):
+            if change.record["line"] is None:
+                return f"{self.path} exists already" if self.base is not None else None
+            return self._restorer(change.record["text"]).objection(change.record["line"])
         placement, within = change.addition.placement, change.addition.within
         if within and not self.path.is_relative_to(Path(within).resolve()):
             return f"{change.addition.path} leads outside {within}"
@@ -136,17 +145,37 @@ class MarkdownWriter(FileWriter):
             there = placement != "moved" and (words in self._written or markers.own_marker(words) in self._written)
         return f"{self.path.name} has this text already" if there else None
 
-    def steps(self, edits: Sequence[Edit | Insertion]) -> list[Step]:
+    def steps(self, edits: Sequence[Write]) -> list[Step]:
         steps = [changes.edit_step(self.document, self.entry(e.id), e) for e in edits if isinstance(e, Edit)]
         steps += changes.insertion_steps(self.document, [e for e in edits if isinstance(e, Insertion)])
+        steps += self._restoring([e for e in edits if isinstance(e, Restoration)])
         return steps + list(changes.emptied_headings(self.document, steps))
 
-    def stage(self, changes: Sequence[Edit | Insertion]) -> Part:
+    def _restorer(self, text: str) -> Restorer:
+        if text not in self._restorers:
+            old = parse(text, self.path)
+            if old.hermes and not self.document.hermes and not self.document.headings:
+                self.document = parse(self.base or "", self.path, hermes=True)
+            self._restorers[text] = Restorer(old, self.document)
+        return self._restorers[text]
+
+    def _restoring(self, restorations: list[Restoration]) -> list[Step]:
+        wanted: dict[str, dict[int, tuple[str, str]]] = {}
+        for each in restorations:
+            if each.record["line"] is None:
+                return [Step([each.proposal], each.id, [], [each.record["text"]])]
+            wanted.setdefault(each.record["text"], {})[each.record["line"]] = (each.proposal, each.id)
+        return [step for text, lines in wanted.items() for step in self._restorer(text).steps(lines)]
+
+    def stage(self, changes: Sequence[Write]) -> Part:
         part = super().stage(changes)
         part.context["hermes"] = self.document.hermes
+        part.context["whole"] = any(isinstance(c, Restoration) and c.record["line"] is None for c in changes)
         return part
 
     def split(self, text: str, part: Part) -> Pieces:
+        if part.context.get("whole"):  # a restored file is one piece, so that it comes back byte for byte
+            return Pieces("", [text] if text else [], [""] if text else [], "")
         return split(text, part.context["hermes"])
 
 

@@ -1,0 +1,244 @@
+"""What happened to a store since a snapshot, whoever did it, and the plan that puts back what was lost."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from importlib import import_module
+from pathlib import Path
+from typing import Any, Literal
+
+import pandas as pd
+
+from dreamkit.display import Displayed
+from dreamkit.errors import DreamkitError
+from dreamkit.language import secrets
+from dreamkit.plan import Cited, Plan, Proposal, proposal_id
+from dreamkit.runs.run import list_runs
+from dreamkit.runs.snapshots import read, watched
+from dreamkit.stores.base import Store
+from dreamkit.stores.snapshots import WHOLE_FILE, Kept, Snapshot, Snapshots
+
+Held = dict[str, list[Kept]]
+Coverage = Literal["lost", "probably covered", "covered"]
+_ORDER = ("lost", "probably covered", "covered", None)
+_GROUPS = {"lost": "Facts that nothing covers", "probably covered": "Probably covered", "covered": "Covered"}
+
+
+@dataclass
+class Difference:
+    change: Literal["removed", "edited", "moved", "added", "retagged"]
+    """`moved`: the same words under another heading or id. `retagged`: only its metadata, dates or scope changed."""
+    before: Kept | None
+    after: Kept | None
+    coverage: Coverage | None = None
+    """For words that are gone: whether a remaining memory still says as much."""
+    nearest: Kept | None = None
+    """The remaining memory that covers it, or else one that contradicts it or says part of it."""
+    contradicted: bool = False
+    run: str | None = None
+    """The dreamkit run that made the change, if one did."""
+
+    @property
+    def memory(self) -> Cited:
+        kept = self.before or self.after
+        assert kept
+        return kept.cited
+
+
+@dataclass(repr=False)
+class Comparison(Displayed):
+    store: Store
+    snapshot: Snapshot
+    loaded: int
+    differences: list[Difference]
+    """Lost facts first."""
+    deleted_files: list[str]
+
+    def __repr__(self) -> str:
+        return f"<Comparison with snapshot {self.snapshot.id}: {len(self.differences)} changes, {len(self.lost)} lost>"
+
+    def _repr_html_(self) -> str:
+        import_module("dreamkit.views.history")
+        return super()._repr_html_()
+
+    @property
+    def lost(self) -> list[Difference]:
+        """The facts that no remaining memory covers."""
+        return [difference for difference in self.differences if difference.coverage == "lost"]
+
+    @property
+    def counts(self) -> Counter[str]:
+        return Counter(difference.change for difference in self.differences)
+
+    def frame(self) -> pd.DataFrame:
+        """One row a change."""
+        rows = [
+            [d.change, d.coverage, d.memory.id, d.memory.scope, *map(_text, (d.before, d.after, d.nearest)), d.run]
+            for d in self.differences
+        ]
+        return pd.DataFrame(rows, columns=["change", "coverage", "id", "scope", "before", "after", "nearest", "run"])
+
+    def plan(self) -> Plan:
+        """One proposal for each deleted file, and for each other memory that was removed or edited. None is safe."""
+        gone = [d for d in self.differences if d.coverage and not (d.after and d.after.pinned)]
+        in_file: dict[str | None, list[Difference]] = {name: [] for name in self.deleted_files}
+        for difference in self.differences:
+            if difference.before and difference.memory.file in in_file:
+                in_file[difference.memory.file].append(difference)
+        files = [self._file(name, in_file[name]) for name in self.deleted_files]
+        memories = [self._memory(difference) for difference in gone if difference.memory.file not in in_file]
+        return Plan((*files, *memories), self.store.address, self.loaded, store=self.store)
+
+    def _file(self, name: str, own: list[Difference]) -> Proposal:
+        lost = sum(difference.coverage == "lost" for difference in own)
+        why = f"{Path(name).name} was deleted. Of its entries, nothing covers {lost:,} of {len(own):,}."
+        memories = [d.memory for d in own] or [
+            Cited(Path(name).name, "(a file without entries)", scope=name, file=name)
+        ]
+        return self._proposal(WHOLE_FILE, memories, None, why, {"group": "Deleted files"})
+
+    def _memory(self, difference: Difference) -> Proposal:
+        assert difference.coverage
+        details: dict[str, Any] = {"group": _GROUPS[difference.coverage]}
+        if difference.nearest and difference.nearest is not difference.after:
+            near = difference.nearest.cited
+            details["evidence"] = [{"quote": near.text, "date": near.date, "source": near.file or near.id}]
+        reason = "lost" if difference.coverage == "lost" else "covered"
+        present = difference.after.cited if difference.after else None
+        return self._proposal(reason, [difference.memory], present, _why(difference), details)
+
+    def _proposal(
+        self, reason: str, lost: list[Cited], present: Cited | None, why: str, details: dict[str, Any]
+    ) -> Proposal:
+        if any(secrets.MASK.search(memory.text) for memory in lost):
+            kept = (
+                "This brings back a secret." if self.snapshot.exact else "It comes back with [REDACTED] for its secret."
+            )
+            details["warning"] = kept
+        memories = (*([present] if present else []), *(memory._replace(revision=None) for memory in lost))
+        id = proposal_id("restore", "", memories, lost[0].file or "")
+        keep = present.id if present else None
+        return Proposal(id, "restore", reason, memories, why, keep, details=details, snapshot=self.snapshot.id)
+
+
+def compare(source: Any, snapshot: str | None = None) -> Comparison:
+    """Compare a store with a snapshot. Nothing is written.
+
+    Parameters
+    ----------
+    snapshot
+        An id, or its beginning or end. By default the last one taken by hand, or a routine one since then.
+    """
+    store = watched(source)
+    now = read(store).memories
+    chosen, then = _baseline(store, snapshot, now)
+    differences = _differences(then, now)
+    _judge(differences, [kept for own in now.values() for kept in own if kept.live])
+    _attribute(differences, chosen)
+    differences.sort(key=lambda difference: _ORDER.index(difference.coverage))
+    deleted = [name for name in then if name not in now] if store.address["kind"] == "markdown" else []
+    return Comparison(store, chosen, sum(map(len, now.values())), differences, deleted)
+
+
+def _baseline(store: Store, wanted: str | None, now: Held) -> tuple[Snapshot, Held]:
+    """A routine snapshot taken the morning after must not hide the night, so the last day's worst case is shown."""
+    snapshots = Snapshots(store.address)
+    if not (listed := snapshots.listed()):
+        raise DreamkitError(f"{store.name} has no snapshot yet. Take one with `dreamkit snapshot`.")
+    if wanted:
+        listed = [found for found in listed if found.id.startswith(wanted) or found.id.endswith(wanted)]
+        if len(listed) != 1:
+            cause = "Several snapshots match" if listed else "There is no snapshot"
+            raise DreamkitError(f"{cause} {wanted}. See `dreamkit snapshot --list`.")
+    yesterday = datetime.now(UTC) - timedelta(days=1)
+    end = next((n for n, found in enumerate(listed, 1) if found.exact or found.taken < yesterday), len(listed))
+    present = set(_versions(now))
+
+    def interest(option: tuple[Snapshot, Held]) -> tuple[int, bool]:
+        versions = set(_versions(option[1]))
+        return len(versions - present), versions != present
+
+    return max(((found, snapshots.memories(found.id)) for found in listed[:end]), key=interest)
+
+
+def _versions(held: Held) -> Iterator[tuple[str, str, str, bool]]:
+    return ((name, kept.cited.id, _words(kept), kept.live) for name, own in held.items() for kept in own)
+
+
+def _differences(then: Held, now: Held) -> list[Difference]:
+    old, new = ({(name, kept.cited.id): kept for name, own in held.items() for kept in own} for held in (then, now))
+    arrived: dict[tuple[str, str], list[Kept]] = {}
+    for kept in (kept for key, kept in new.items() if key not in old):
+        arrived.setdefault((_realm(kept), _words(kept)), []).append(kept)
+    found = []
+    for key, before in old.items():
+        if (after := new.get(key)) is None:
+            twins = arrived.get((_realm(before), _words(before)))
+            found.append(Difference("moved", before, twins.pop()) if twins else Difference("removed", before, None))
+        elif before.cited.revision != after.cited.revision and not before.cited.file:
+            hidden, reworded = before.live and not after.live, _words(before) != _words(after)
+            found.append(Difference("removed" if hidden else "edited" if reworded else "retagged", before, after))
+    return found + [Difference("added", None, kept) for own in arrived.values() for kept in own]
+
+
+def _judge(differences: list[Difference], remaining: list[Kept]) -> None:
+    """A memory is covered only from its own scope; in files, from under its own headings or by what is new."""
+    groups: dict[tuple[str, str], list[Difference]] = {}
+    for difference in differences:
+        if difference.before and difference.change in ("removed", "edited"):
+            groups.setdefault(_place(difference.before), []).append(difference)
+    if not groups:
+        return
+    from dreamkit.consolidate import relations
+
+    by_place: dict[tuple[str, str], list[Kept]] = {}
+    for kept in remaining:
+        by_place.setdefault(_place(kept), []).append(kept)
+    fresh = [d.after for d in differences if d.after and d.after.cited.file]
+    for place, group in groups.items():
+        others = list(dict.fromkeys([*by_place.get(place, []), *fresh]))
+        found = relations.compare([d.memory.text for d in group], [kept.cited.text for kept in others])
+        for difference, relation in zip(group, found, strict=True):
+            covered = relation.same is not None
+            difference.coverage = "covered" if relation.safe else "probably covered" if covered else "lost"
+            difference.contradicted = not covered and relation.contradicts is not None
+            near = next((n for n in (relation.same, relation.contradicts, relation.extends) if n is not None), None)
+            difference.nearest = None if near is None else others[near]
+
+
+def _attribute(differences: list[Difference], snapshot: Snapshot) -> None:
+    since = (run for run in reversed(list_runs()) if datetime.fromisoformat(run.started) >= snapshot.taken)
+    made = {(c.before, c.after): run.id for run in since for c in run.changes() if c.in_effect} if differences else {}
+    for difference in differences:
+        after = None if difference.change == "removed" else _text(difference.after)
+        difference.run = made.get((_text(difference.before), after))
+
+
+def _why(difference: Difference) -> str:
+    done = f"It was {difference.change}" + (f" by run {difference.run}" if difference.run else "")
+    if difference.contradicted:
+        return f"{done}, and a remaining memory says otherwise."
+    if difference.coverage == "lost":
+        return f"{done}, and no remaining memory says {'all of ' if difference.nearest else ''}this."
+    return f"{done}, but a remaining memory {'says' if difference.coverage == 'covered' else 'seems to say'} as much."
+
+
+def _realm(kept: Kept) -> str:
+    """A dream may carry an entry to any file of the folder."""
+    return "" if kept.cited.file else kept.cited.scope
+
+
+def _place(kept: Kept) -> tuple[str, str]:
+    return _realm(kept), kept.context
+
+
+def _words(kept: Kept) -> str:
+    """Redacting a secret loses no fact."""
+    return secrets.MASK.sub(secrets.REDACTED, kept.cited.text)
+
+
+def _text(kept: Kept | None) -> str | None:
+    return kept.cited.text if kept else None

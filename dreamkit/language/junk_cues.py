@@ -72,7 +72,7 @@ _GENERIC = word_set(
     觉得 知道 看 看看 处理 帮助 助手 客户 客服 对话 消息 相关 其他 一定 重要 再 点 些 这个 那个 这样 正在 已 已经 请
     您"""
 )
-NAMES = (*_PATTERNS, "named", "length", "specific words", "no specific word", "generic share", "symbols")
+NAMES = (*_PATTERNS, "named", "length", "specific words", "dense", "no specific word", "generic share", "symbols")
 _READ = 600
 
 
@@ -88,6 +88,7 @@ def cues(text: str) -> list[float]:
         float(_NAME.search(text) is not None),
         math.log1p(len(words)),
         math.log1p(specific),
+        min(max(specific - 8, 0) / 6, 3),
         float(specific == 0),
         1 - specific / max(len(words), 1),
         3 * symbols / max(len(text), 1),

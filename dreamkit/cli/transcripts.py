@@ -5,8 +5,11 @@ from __future__ import annotations
 import argparse
 import sys
 from collections.abc import Iterator
+from datetime import UTC, datetime
+from pathlib import Path
 from typing import Any
 
+from dreamkit.cli.due import add_if_due
 from dreamkit.cli.options import add_planning, chosen_settings
 from dreamkit.cli.printing import print_plan, shown
 from dreamkit.plan import Plan, Proposal
@@ -20,6 +23,20 @@ def add_transcripts(parser: argparse.ArgumentParser, target: str, target_help: s
     parser.add_argument("--project", metavar="DIR", help="the project to read, if it is not the one that holds --into")
     parser.add_argument("--all-projects", action="store_true", help="read every project's transcripts")
     add_planning(parser)
+    add_if_due(parser)
+
+
+def project_start(options: argparse.Namespace) -> datetime | None:
+    """When the project's first conversation began."""
+    from dreamkit.transcripts.projects import named_project, project_of
+    from dreamkit.transcripts.reading import survey
+
+    found = survey(options.transcripts)
+    if not options.all_projects:
+        project = named_project(options.project) if options.project else project_of(Path(options.into), found)
+        found = [conversation for conversation in found if project.holds(conversation)]
+    first = min((c.started for c in found if c.started and not c.parent), default=None)
+    return datetime.fromtimestamp(first, UTC) if first else None
 
 
 def planner_options(options: argparse.Namespace, **changed: object) -> dict[str, Any]:

@@ -21,13 +21,16 @@ from dreamkit.runs.holding import locking
 from dreamkit.settings import Settings
 from dreamkit.stores import markdown, opening
 from dreamkit.stores.base import Store
-from dreamkit.stores.frame import FrameStore
 from dreamkit.stores.memories import Row, cite, labelled_texts, map_texts, to_frame
 from dreamkit.stores.snapshots import Item, Kept, Snapshot, Snapshots
 
 KEEP_LATEST = 10
 ROUTINE_GAP = timedelta(hours=1)
 _log = logging.getLogger("dreamkit")
+
+
+class NoSnapshotsError(DreamkitError):
+    """The store cannot be found again or read exactly, as a DataFrame cannot."""
 
 
 @runtime_checkable
@@ -54,7 +57,7 @@ def watched(source: Any) -> Store:
             return store
     store = opening.open(source)
     if not isinstance(store, markdown.MarkdownStore | _HasRecords):
-        raise DreamkitError("This store exists only in this program, so it has no snapshots. Save it as a file first.")
+        raise NoSnapshotsError("A store of this kind cannot be copied for a snapshot. Export it to a file first.")
     return _with_topic_files(store) if isinstance(store, markdown.MarkdownStore) else store
 
 
@@ -103,14 +106,15 @@ def take_routinely(
     """A snapshot without secrets, unless there is one from the last hour. A failure is only logged."""
     try:
         settings = settings or Settings.load()
-        if not settings.unattended.snapshots or isinstance(source, FrameStore):
+        if not settings.unattended.snapshots:
             return None
         latest = Snapshots((store := watched(source)).address).listed()[:1]
         if latest and not always and timedelta(0) <= datetime.now(UTC) - latest[0].taken < ROUTINE_GAP:
             return None
         return take(store, settings, cause=cause, exact=False)
     except (DreamkitError, OSError) as error:
-        _log.warning("No snapshot was taken: %s", secrets.mask(str(error)))
+        if not isinstance(error, NoSnapshotsError):
+            _log.warning("No snapshot was taken: %s", secrets.mask(str(error)))
         return None
 
 

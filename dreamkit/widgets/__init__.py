@@ -7,10 +7,16 @@ from typing import Any
 
 # Each loads on first use, so that one notebook does not pay for the others.
 _HOMES = {
+    "choose_memory_file": "budget",
+    "choose_recalls": "promote",
+    "BudgetView": "budget",
+    "PromoteView": "promote",
+    "DiaryView": "dreams",
     "choose_store": "sources",
     "AuditView": "audit",
     "ConsolidateView": "consolidate",
     "TuneView": "tune",
+    "HistoryView": "history",
 }
 __all__ = list(_HOMES)
 

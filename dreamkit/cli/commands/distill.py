@@ -5,7 +5,8 @@ from __future__ import annotations
 import argparse
 import sys
 
-from dreamkit.cli.transcripts import add_transcripts, planner_options, print_findings
+from dreamkit.cli.due import gated
+from dreamkit.cli.transcripts import add_transcripts, planner_options, print_findings, project_start
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
@@ -13,6 +14,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--agent", metavar="NAME", help="write for mimo, claude, opencode, codex or pi")
 
 
+@gated("distill", "into", oldest=project_start)
 def run(options: argparse.Namespace) -> None:
     from dreamkit.distill.distilling import find_routines
     from dreamkit.language.llm import Llm

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import argparse
 
-from dreamkit.cli.transcripts import add_transcripts, planner_options, print_findings
+from dreamkit.cli.due import gated
+from dreamkit.cli.transcripts import add_transcripts, planner_options, print_findings, project_start
 
 _SHOWN_SKIPS = 20
 
@@ -14,6 +15,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--global-file", metavar="FILE", help="where preferences for all projects go")
 
 
+@gated("mine", "into", oldest=project_start)
 def run(options: argparse.Namespace) -> None:
     from dreamkit.mine.mining import mine_transcripts
 

@@ -17,6 +17,12 @@ _HOMES = {
     "apply": "dreamkit.runs.apply",
     "undo": "dreamkit.runs.undo",
     "review": "dreamkit.widgets.review",
+    "score_recalls": "dreamkit.runs.promoting",
+    "measure_budget": "dreamkit.runs.promoting",
+    "mine_transcripts": "dreamkit.mine.mining",
+    "find_routines": "dreamkit.distill.distilling",
+    "compare": "dreamkit.runs.comparison",
+    "report": "dreamkit.views.report",
 }
 __all__ = list(_HOMES)
 

@@ -28,7 +28,11 @@ def parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    options = parser().parse_args(argv)
+    top = parser()
+    options, extra = top.parse_known_args(argv)
+    if extra and not hasattr(options, "extra"):
+        top.error(f"unrecognized arguments: {' '.join(extra)}")
+    options.extra = extra
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # cron's locale may have no Chinese
     try:

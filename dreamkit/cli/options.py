@@ -18,6 +18,10 @@ def add_planning(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print only the plan, for `dreamkit apply`")
 
 
+def add_reopening(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--source", help="the store's config, where reopening it needs credentials")
+
+
 def chosen_settings(options: argparse.Namespace) -> Settings:
     settings = Settings.load(options.settings)
     return settings.with_preset(options.preset) if options.preset else settings

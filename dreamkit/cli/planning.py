@@ -12,7 +12,9 @@ if TYPE_CHECKING:
 
 
 def add_source(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("source", metavar="SOURCE", help="a MEMORY.md, an export, a mem0 config or a store's folder")
+    parser.add_argument(
+        "source", metavar="SOURCE", help="a MEMORY.md, an export, a mem0 config or folder, pi or platform"
+    )
     parser.add_argument(
         "--boot-file", action="append", metavar="FILE", help="a file that the agent loads anyway; its echoes are junk"
     )

@@ -301,3 +301,8 @@ def test_no_break_and_trailing_spaces_change_nothing(written):
 def test_a_bare_line_above_a_list_is_both_an_entry_and_its_context(written):
     frame = written("Uses Docker\n- Port: 8080\n").memories()
     assert frame[["text", "context"]].to_numpy().tolist() == [["Uses Docker", ""], ["Port: 8080", "Uses Docker"]]
+
+
+def test_a_pin_in_bold_or_on_a_child_protects_the_entry(written):
+    frame = written("- **[PINNED]** a\n- b\n  - [pinned] child\n- what [PINNED] means\n").memories()
+    assert frame["pinned"].tolist() == [True, True, False]

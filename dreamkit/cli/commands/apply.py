@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import argparse
+from dataclasses import replace
+
+from dreamkit.cli.options import add_reopening
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
@@ -13,6 +16,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
     which.add_argument(
         "--only", nargs="+", metavar="ID", help="these proposals; a conflict keeps its suggestion, or write ID=MEMORY"
     )
+    add_reopening(parser)
 
 
 def run(options: argparse.Namespace) -> int:
@@ -21,8 +25,9 @@ def run(options: argparse.Namespace) -> int:
     from dreamkit.runs.apply import apply
     from dreamkit.runs.decisions import without_rejected
     from dreamkit.runs.run import list_runs
+    from dreamkit.stores.opening import open
 
-    plan = Plan.load(options.plan)
+    plan = replace(Plan.load(options.plan), store=open(options.source) if options.source else None)
     if options.only:
         named = [name.partition("=") for name in options.only]
         plan = plan.only(*(id for id, _, _ in named))

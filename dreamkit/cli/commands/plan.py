@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 
 from dreamkit.cli.due import add_if_due, gated
-from dreamkit.cli.options import add_planning
+from dreamkit.cli.options import add_planning, chosen_settings
 from dreamkit.cli.planning import add_source, consolidation_plan
 
 
@@ -18,5 +18,8 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 @gated("plan", "source")
 def run(options: argparse.Namespace) -> None:
     from dreamkit.cli.printing import print_plan
+    from dreamkit.runs.snapshots import take_routinely
 
-    print_plan(consolidation_plan(options), options.json)
+    plan = consolidation_plan(options)
+    print_plan(plan, options.json)
+    take_routinely(plan.store, chosen_settings(options), cause="plan")

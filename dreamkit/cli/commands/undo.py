@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import argparse
 
+from dreamkit.cli.options import add_reopening
+
 
 def arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("id", nargs="?", metavar="RUN", help="an id from `dreamkit runs`")
     parser.add_argument("--only", nargs="+", default=[], metavar="ID", help="take back only these proposals")
-    parser.add_argument("--source", metavar="SOURCE", help="the store, where the journal cannot reopen it")
+    add_reopening(parser)
 
 
 def run(options: argparse.Namespace) -> None:

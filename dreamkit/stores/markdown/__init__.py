@@ -18,7 +18,7 @@ from dreamkit.stores.markdown import changes, markers
 from dreamkit.stores.markdown.entries import Document, Entry, day_in, parse, split
 from dreamkit.stores.markdown.escaping import one_line
 from dreamkit.stores.markdown.restoring import Restorer
-from dreamkit.stores.memories import PIN_PREFIX, Row
+from dreamkit.stores.memories import Row
 from dreamkit.stores.pieces import Pieces
 from dreamkit.stores.textfile import FileWriter
 from dreamkit.stores.writing import Edit, Insertion, Part, Restoration, Step, Write, Writer
@@ -85,7 +85,7 @@ def entry_rows(document: Document, path: Path) -> list[Row]:
             # Removing one copy renames the next, which a repeated apply must notice.
             revision=digest(section, entry.owner, str(copies[name]), *entry.source),
             created_at=entry.written or day_in(path.name),
-            pinned=bool(PIN_PREFIX.match(entry.text)),
+            pinned=entry.pinned,
             file=str(path),
             section=section,
             context=entry.context,

@@ -10,6 +10,7 @@ from dreamkit.stores.fields import unpinned
 from dreamkit.stores.markdown import markers
 from dreamkit.stores.markdown.entries import Document, Entry, Heading, split
 from dreamkit.stores.markdown.escaping import one_line, plain_line
+from dreamkit.stores.memories import PIN_PREFIX
 from dreamkit.stores.writing import Edit, Insertion, Step
 
 _LIST_ITEM = re.compile(r"\s*(?:[-*+]|\d{1,9}[.)]) ")
@@ -19,6 +20,8 @@ def objection(entry: Entry, edit: Edit) -> str | None:
     is_prose = entry.form in ("bullet", "paragraph")
     if edit.pin is not None and not is_prose:
         return f"only a bullet or a paragraph can be pinned, and this is a {entry.form}"
+    if edit.pin is False and not PIN_PREFIX.match(entry.text):
+        return "its pin is not at the start of the entry; remove [PINNED] in an editor"
     if edit.text is None or edit.redact or is_prose:
         return None
     old, new = entry.text.split("\n"), edit.text.splitlines()

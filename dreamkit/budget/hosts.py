@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 from dreamkit.errors import DreamkitError
 from dreamkit.settings.budget import BudgetSettings
@@ -35,6 +35,12 @@ class Limit(NamedTuple):
     """The shares of `cut` that it then takes from the start and from the end of the file."""
 
 
+class Usage(TypedDict):
+    unit: str
+    used: int
+    limit: int
+
+
 @dataclass(frozen=True)
 class Host:
     name: str
@@ -55,7 +61,7 @@ class Host:
         """The limits as `Addition.limits` holds them."""
         return tuple((limit.unit, limit.size) for limit in self.limits)
 
-    def usage(self, text: str) -> list[dict[str, str | int]]:
+    def usage(self, text: str) -> list[Usage]:
         return [{"unit": unit, "used": measure(text, unit, self.name), "limit": size} for unit, size in self.sizes]
 
     def fits(self, text: str) -> bool:

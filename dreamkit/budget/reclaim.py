@@ -1,0 +1,107 @@
+"""Making room by moving generated entries to an archive file."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Collection, Hashable, Sequence
+from datetime import date
+from functools import cached_property
+from typing import NamedTuple
+
+from dreamkit.budget.hosts import Host
+from dreamkit.budget.memory_file import MemoryFile
+from dreamkit.consolidate import relations
+from dreamkit.language import junk
+from dreamkit.plan import Addition, Proposal, proposal_id
+
+_GROUPS = {"junk": "Generated junk", "duplicate": "Generated repeats", "oldest": "Oldest generated entries"}
+
+
+class _Turn(NamedTuple):
+    at: int
+    reason: str
+    why: str
+
+
+class Reclaimer:
+    """Takes junk first, then repeats, then the oldest. Text that no marker claims is never among them.
+
+    Parameters
+    ----------
+    rejected
+        Ids of proposals that a person turned down; their entries stay.
+    """
+
+    def __init__(self, file: MemoryFile, night: date, rejected: Collection[str] = ()) -> None:
+        self.file, self.night, self.rejected = file, night, rejected
+        self._made: dict[tuple[Host, bool], list[Proposal]] = {}
+        self._tried: dict[Hashable, bool] = {}
+
+    def needed(self, host: Host, alongside: Sequence[Proposal] = ()) -> list[Proposal] | None:
+        """The fewest reclaims, in turn, after which the file fits with those proposals; None if none would do."""
+        if self._fits(host, alongside):
+            return []
+        if not self.can_fit(host, alongside):
+            return None
+        queue = _apart(self.every(host, in_turn=True), alongside)
+        return queue[: bisect_left(range(len(queue)), True, key=lambda n: self._fits(host, [*queue[:n], *alongside]))]
+
+    def can_fit(self, host: Host, proposals: Sequence[Proposal]) -> bool:
+        return self._fits(host, proposals) or self._fits(host, [*_apart(self.every(host), proposals), *proposals])
+
+    def every(self, host: Host, *, in_turn: bool = False) -> list[Proposal]:
+        """All that could be reclaimed. Only putting them in turn needs the models."""
+        if (host, in_turn) not in self._made:
+            turns = self._turns if in_turn else [_Turn(at, "oldest", "") for at in self.file.generated]
+            archive = Addition(str(self.file.archive_path(host)), "moved", f"## Reclaimed by dreamkit ({self.night})")
+            proposals = (self._proposal(turn, archive) for turn in turns)
+            self._made[host, in_turn] = [proposal for proposal in proposals if proposal.id not in self.rejected]
+        return self._made[host, in_turn]
+
+    def _fits(self, host: Host, proposals: Sequence[Proposal]) -> bool:
+        # Sliders ask about the same few promotions again and again.
+        key = host, tuple((p.id, p.text, p.additions) for p in proposals)
+        if key not in self._tried:
+            self._tried[key] = host.fits(self.file.after(proposals))
+        return self._tried[key]
+
+    @cached_property
+    def _turns(self) -> list[_Turn]:
+        cited = self.file.cited
+        # An undated entry is taken for old, and the file's order breaks ties.
+        oldest = sorted(self.file.generated, key=lambda at: cited[at].date or "")
+        found = dict(zip(oldest, junk.classify([cited[at].text for at in oldest]), strict=True))
+        repeats = self._repeats()
+        turns = [_Turn(at, "junk", f"It looks like junk. {verdict.why}") for at, verdict in found.items() if verdict]
+        rest = [at for at in oldest if not found[at]]
+        turns += [_Turn(at, "duplicate", f"Line {repeats[at]} says the same.") for at in rest if at in repeats]
+        return turns + [
+            _Turn(at, "oldest", "It is the oldest generated entry left.") for at in rest if at not in repeats
+        ]
+
+    def _repeats(self) -> dict[int, int]:
+        """For each generated entry that another says too, the line of that other: a person's, or else the fullest."""
+        generated = set(self.file.generated)
+        repeats = {}
+        for group in relations.groups([memory.text for memory in self.file.cited]):
+            stays = next((at for at in group if at not in generated), group[0])
+            repeats |= {at: self.file.entries[stays].line_start for at in group if at != stays and at in generated}
+        return repeats
+
+    def _proposal(self, turn: _Turn, archive: Addition) -> Proposal:
+        memory = self.file.cited[turn.at]
+        return Proposal(
+            id=proposal_id("reclaim", "archive", [memory]),
+            kind="reclaim",
+            reason=turn.reason,
+            memories=(memory,),
+            why=f"Moves to the archive to make room. {turn.why}",
+            safe=True,
+            additions=(archive,),
+            details={"group": _GROUPS[turn.reason]},
+        )
+
+
+def _apart(reclaims: list[Proposal], others: Sequence[Proposal]) -> list[Proposal]:
+    taken = {memory.id for proposal in others for memory in proposal.memories if memory.revision}
+    return [reclaim for reclaim in reclaims if reclaim.memory_ids[0] not in taken]

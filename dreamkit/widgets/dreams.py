@@ -1,0 +1,62 @@
+"""The diary and the ledger, under the Promote notebook's candidates."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from dreamkit.promote.diary import NO_ENDPOINT, Diary
+from dreamkit.runs import ledger
+from dreamkit.runs.promoting import write_diary
+from dreamkit.settings import Settings
+from dreamkit.views import dreams as views
+from dreamkit.views import pieces
+from dreamkit.widgets.base import Html, Panel, row, search_box
+from dreamkit.widgets.promote import PromoteView
+from dreamkit.widgets.table import Paged
+
+
+class DiaryView(Panel):
+    """Tonight's fragments with "Dream now", and the record of earlier nights, dreamkit's or dsh's."""
+
+    def __init__(self, promote: PromoteView) -> None:
+        super().__init__()
+        self.promote = promote
+        self.diary = Html()
+        self.dream_button = self.button("Dream now", self._dream, primary=True)
+        self.database = search_box("Or list a dsh database, such as ~/.dsh/dreaming.db")
+        self.database.continuous_update = False
+        self.watch(self.database, self._list)
+        self._tables = {
+            "Dreams": Paged(self, views.dreams, size=3, empty="No dreams yet"),
+            "Promotions": Paged(self, views.promotions, size=10, empty="Nothing has been promoted yet"),
+            "Recall statistics": Paged(self, views.statistics, size=10, empty="They are kept from the first Apply"),
+        }
+        title = Html(
+            pieces.heading("Diary", "Written from the fragments alone. No promotion depends on it."), grow=True
+        )
+        tables = (part for name, table in self._tables.items() for part in (Html(pieces.heading(name)), table))
+        self.arrange(row(title, self.dream_button), self.status, self.diary, *tables, row(self.database))
+        promote.followers.append(self.guard(self._follow))
+        with self.guarded():
+            self._follow()
+
+    def _follow(self) -> None:
+        promotion = self.promote.promotion
+        problem = "" if promotion.settings.llm.base_url else NO_ENDPOINT
+        self.diary.show(views.diary(Diary(promotion.fragments(), problem=problem)))
+        self._list()
+
+    def _dream(self) -> None:
+        self.busy("Writing the diary")
+        promotion = self.promote.promotion
+        # The endpoint may have been set since the notebook was opened.
+        promotion.settings = replace(promotion.settings, llm=Settings.load().llm)
+        self.diary.show(views.diary(write_diary(promotion)))
+        self.promote.redraw()
+        self._list()
+
+    def _list(self) -> None:
+        self.records = ledger.records(self.database.value.strip() or self.promote.promotion.file.path)
+        """The three tables as DataFrames."""
+        for table, frame in zip(self._tables.values(), self.records, strict=True):
+            table.fill(frame)

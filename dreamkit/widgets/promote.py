@@ -1,0 +1,157 @@
+"""The Promote notebook."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import ipywidgets as ipw
+import pandas as pd
+
+from dreamkit import demo
+from dreamkit.plan import Plan
+from dreamkit.promote.scoring import WEIGHTS
+from dreamkit.runs.promoting import keep_records, score_recalls
+from dreamkit.settings import Settings
+from dreamkit.views import pieces
+from dreamkit.views import promote as views
+from dreamkit.views.budget import gauges
+from dreamkit.views.diffs import file_diff
+from dreamkit.widgets.base import Html, dropdown, row, set_visible
+from dreamkit.widgets.controls import SettingsForm
+from dreamkit.widgets.review import Event, Review
+from dreamkit.widgets.sources import STORE, Source, SourceKind, SourceView
+from dreamkit.widgets.table import Paged
+
+LOG = "recalls.jsonl"
+_GATES = ("threshold", "min_queries", "min_hits", "per_night", "max_age_days", "similarity")
+_PRESETS = [("Default rules", "default"), ("dsh's rules", "dsh"), ("OpenClaw's rules", "openclaw")]
+
+
+def _recalls(path: Path) -> Path | None:
+    if path.is_file() and path.suffix.lower() == ".md":
+        path = path.parent
+        return path / LOG if (path / LOG).is_file() else path if (path / "memory").is_dir() else None
+    return path / LOG if (path / LOG).is_file() else path
+
+
+RECALLS = SourceKind(
+    "Recall signals",
+    "Give a recall log, an OpenClaw workspace, daily notes, a store or a Hindsight bank's URL",
+    demo=lambda: demo.workspace() / LOG,
+    within=_recalls,
+    found=lambda: filter(None, (_recalls(Path(found)) for found in STORE.found())),
+)
+
+
+def choose_recalls(source: Any = None) -> Source:
+    """A chooser of where recall signals come from."""
+    return Source(RECALLS, source)
+
+
+class PromoteView(SourceView):
+    """Ranked candidates under sliders, and the review of what they would add to the file."""
+
+    def __init__(self, recalls: Source, into: Source) -> None:
+        super().__init__(recalls, into)
+        self.recalls, self.into = recalls, into
+        self.followers: list[Callable[[], object]] = []
+        """Called whenever the recall or the file has been read again."""
+        self._saved: Settings | None = None
+        self._explained = 0
+        self.summary, self.breakdown, self.charts, self.outlook = Html(), Html(), Html(), Html()
+        self.form = SettingsForm(self, Settings().promote, self.redraw, (*WEIGHTS, *_GATES))
+        self.preset = self.watch(dropdown(_PRESETS, "Preset"), self._preset_chosen)
+        self.queries = ipw.Textarea(rows=4, layout={"flex": "1 1 300px"}, tooltip="One query a line")
+        self.recall_button = self.button("Recall again", self.reload)
+        self.save_button = self.button("Save as my settings", self._save)
+        self._asking = row(Html("Queries, one a line"), self.queries, self.recall_button)
+        self.ranking = Paged(self, self._ranked, {"explain": self._explain}, size=views.LISTED, empty="No candidates")
+        self.review = Review(on_change=self._reviewed)
+        title = Html(
+            pieces.heading("Weights and gates", "They change what is proposed, never what is safe."), grow=True
+        )
+        self.arrange(
+            *(self._asking, self.summary, row(title, self.preset, self.save_button)),
+            self.form,
+            Html(pieces.heading("Candidates", "Each bar is a score in its parts; the dashed line is the threshold.")),
+            *(self.ranking, self.breakdown, self.charts, self.outlook, self.review),
+        )
+
+    @property
+    def settings(self) -> Settings:
+        queries = self.queries.value.splitlines()
+        return replace(self._saved or Settings(), promote=self.form.section.change({"queries": queries}))
+
+    @property
+    def candidates(self) -> pd.DataFrame:
+        """Every candidate under the sliders as they stand."""
+        return self.promotion.candidates(self.settings)
+
+    @property
+    def plan(self) -> Plan:
+        return self.review.plan
+
+    def load(self) -> None:
+        if self._saved is None:
+            self._saved = Settings.load()
+            self.form.show(self._saved.promote)
+            self.queries.value = "\n".join(self._saved.promote.queries)
+            self.preset.value = self._saved.promote.rules
+        self._explained = self.ranking.page = 0
+        self._score(self.recalls.value)
+
+    def _score(self, recalls: Any) -> None:
+        self.promotion = score_recalls(recalls, self.into.value, settings=self.settings)
+        self.promotion.prepare()
+        set_visible(self._asking, self.promotion.recall.is_asked)
+        self.redraw()
+        for follower in self.followers:
+            follower()
+
+    def _preset_chosen(self) -> None:
+        if self.preset.value != self.form.section.rules:
+            kept = {name: getattr(self.form.section, name) for name in ("scope", "hits_per_query", "api_key_env")}
+            self.form.show(self.form.section.with_preset(self.preset.value).change(kept))
+            self.redraw()
+
+    def redraw(self) -> None:
+        settings = self.settings
+        self._outcome = outcome = self.promotion.outcome(settings)
+        self.summary.show(views.summary(outcome))
+        self._explain(self._explained)
+        backtest = views.backtest(self.promotion.backtest(settings), settings.promote.threshold)
+        self.charts.show(pieces.columns(views.funnel(outcome), backtest))
+        self.review.swap(outcome.plan)
+        self._draw_outlook()
+
+    def _ranked(self, ranks: Sequence[int]) -> str:
+        return views.ranking(self._outcome, ranks, explained=self._explained)
+
+    def _explain(self, rank: int | str) -> None:
+        count = len(self._outcome.candidates)
+        self._explained = min(int(rank), max(count - 1, 0))
+        self.ranking.fill(range(count), keep_page=True)
+        self.breakdown.show(views.breakdown(self.promotion, self._outcome, self._explained) if count else "")
+
+    def _draw_outlook(self) -> None:
+        file, host = self.promotion.file, self._outcome.host
+        after = file.after(self.review.approved)
+        self.outlook.show(
+            pieces.heading(f"{file.path.name} after the approved changes"),
+            gauges(host.usage(after), host.title),
+            file_diff(file.text, after, file.path.name) if after != file.text else "",
+        )
+
+    def _reviewed(self, event: Event) -> None:
+        if event == "decision":
+            self._draw_outlook()
+            return
+        keep_records(self.promotion)
+        self._score(self.promotion.recall)
+
+    def _save(self) -> None:
+        path = replace(Settings.load(), promote=self.settings.promote).save()
+        self.say(f"Saved to {path}. `dreamkit promote` now uses these.", "good")

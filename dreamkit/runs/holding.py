@@ -10,7 +10,7 @@ from filelock import FileLock, Timeout
 from dreamkit.errors import StoreBusyError
 from dreamkit.home import state_folder
 from dreamkit.plan import Address
-from dreamkit.stores.base import Store
+from dreamkit.stores.base import Store, store_key
 from dreamkit.stores.writing import Writer
 
 WAIT_SECONDS = 120
@@ -33,6 +33,8 @@ def holding(addresses: Mapping[str, Address], at_hand: Store | None = None) -> I
     """A writer for each store, by key."""
     from dreamkit.stores.opening import reopen
 
-    with locking(addresses), ExitStack() as stack:
+    # Two scopes of one project on the Platform can share memories, so the place is locked as well as the store.
+    places = {store_key({**address, "collection": ""}) for address in addresses.values()}
+    with locking({*addresses, *places}), ExitStack() as stack:
         stores = {key: at_hand if at_hand and at_hand.key == key else reopen(found) for key, found in addresses.items()}
         yield {key: stack.enter_context(store.writing()) for key, store in stores.items()}

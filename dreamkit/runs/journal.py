@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import secrets
-from collections.abc import Iterator
+import shutil
+import time
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, fields
 from datetime import UTC, datetime
 from functools import cached_property
@@ -20,6 +23,7 @@ from dreamkit.stores.base import store_key
 from dreamkit.stores.writing import Part, Step
 
 FORMAT = 1
+_ABANDONED_SECONDS = 3600
 State = Literal["applying", "applied", "undoing", "undone", "empty"]
 
 
@@ -77,7 +81,7 @@ class Entry(Displayed):
         for data, done in zip(self._read("steps.json", "parts"), self.progress, strict=True):
             writing = None if done["writing"] is None else set(done["writing"])
             steps = [Step(*step) for step in data["steps"]]
-            parts.append(Part(data["address"], steps, data["context"], set(done["landed"]), writing))
+            parts.append(Part(done["address"], steps, data["context"], set(done["landed"]), writing))
         return parts
 
     @property
@@ -85,6 +89,18 @@ class Entry(Displayed):
         """The proposals in effect."""
         active = set(self.active)
         return [proposal for proposal in self.proposals if proposal.id in active]
+
+    @property
+    def addresses(self) -> dict[str, Address]:
+        """The stores and files that it touches, by key."""
+        return {store_key(done["address"]): done["address"] for done in self.progress}
+
+    def with_dependants(self, ids: Iterable[str]) -> set[str]:
+        """These proposals, and those in effect that cannot stand without them."""
+        found, applied = set(ids), [proposal for proposal in self.applied if proposal.requires]
+        while more := {p.id for p in applied if p.id not in found and found.intersection(p.requires)}:
+            found |= more
+        return found
 
     def changes(self) -> list[Change]:
         return [
@@ -97,25 +113,35 @@ class Entry(Displayed):
         ]
 
     def begin(self, proposals: list[Proposal], parts: list[Part]) -> None:
-        self.proposals, self.parts = proposals, parts
-        state_folder("runs", self.id)
-        _write(self.folder / "proposals.json", {"proposals": [proposal.to_dict() for proposal in proposals]})
-        self.save_steps()
-        self.save()
+        """Called with the stores held, so that runs are listed in the order in which they wrote."""
+        self.proposals, self.parts, self.started = proposals, parts, datetime.now(UTC).isoformat()
+        _drop_abandoned()
+        try:
+            state_folder("runs", self.id)
+            _write(self.folder / "proposals.json", {"proposals": [proposal.to_dict() for proposal in proposals]})
+            self.save_steps()
+            self.save()
+        except (DreamkitError, OSError) as error:
+            shutil.rmtree(self.folder, ignore_errors=True)
+            raise DreamkitError(f"Nothing was changed, as the journal could not be written. {error}") from None
 
     def save_steps(self) -> None:
         names = [spec.name for spec in fields(Step)]
         parts = [
-            {"address": p.address, "context": p.context, "steps": [[getattr(s, n) for n in names] for s in p.steps]}
-            for p in self.parts
+            {"context": part.context, "steps": [[getattr(step, name) for name in names] for step in part.steps]}
+            for part in self.parts
         ]
         _write(self.folder / "steps.json", {"parts": parts})
 
     def save(self) -> None:
         """The state file is written last, so a run exists only once its steps do."""
         self.progress = [
-            {"landed": sorted(part.landed), "writing": None if part.writing is None else sorted(part.writing)}
-            for part in self.parts
+            {
+                "address": p.address,
+                "landed": sorted(p.landed),
+                "writing": None if p.writing is None else sorted(p.writing),
+            }
+            for p in self.parts
         ]
         _write(self.folder / "state.json", {spec.name: getattr(self, spec.name) for spec in fields(Entry)})
 
@@ -130,7 +156,7 @@ class Entry(Displayed):
 
 def new_state(source: Address) -> dict[str, Any]:
     now = datetime.now(UTC)
-    return {"id": f"{now:%Y%m%d-%H%M%S}-{secrets.token_hex(2)}", "started": now.isoformat(), "source": source}
+    return {"id": f"{now:%Y%m%d-%H%M%S}-{secrets.token_hex(3)}", "started": now.isoformat(), "source": source}
 
 
 def read_state(id: str) -> dict[str, Any]:
@@ -146,6 +172,14 @@ def states(key: str | None = None) -> Iterator[dict[str, Any]]:
     for state in sorted(map(read_state, run_ids()), key=lambda state: state["started"], reverse=True):
         if key is None or key in state["keys"] or key == store_key(state["source"]):
             yield state
+
+
+def _drop_abandoned() -> None:
+    """A run killed before its state was written changed nothing, yet its steps hold unmasked text."""
+    for folder in (home() / "runs").glob("*"):
+        with contextlib.suppress(OSError):
+            if not (folder / "state.json").exists() and time.time() - folder.stat().st_mtime > _ABANDONED_SECONDS:
+                shutil.rmtree(folder)
 
 
 def _write(path: Path, data: dict[str, Any]) -> None:

@@ -12,7 +12,7 @@ from dreamkit.errors import DreamkitError
 from dreamkit.runs import journal, leftovers
 from dreamkit.runs.converge import converge
 from dreamkit.runs.holding import holding
-from dreamkit.stores.base import Store, store_key
+from dreamkit.stores.base import Store
 from dreamkit.stores.writing import Writer
 
 
@@ -35,7 +35,7 @@ class Run(journal.Entry):
             raise DreamkitError(f"Run {self.id} has no proposal {min(unknown)}. See `dreamkit runs {self.id}`.")
         if self.state != "empty":
             with self._held() as writers:
-                leaving = self._with_dependants(set(proposal_ids or self.active))
+                leaving = self.with_dependants(proposal_ids or self.active)
                 self.undone += [id for id in self.active if id in leaving]
                 self.active = [id for id in self.active if id not in leaving]
                 self.state, self.notes = "undoing", []
@@ -63,14 +63,9 @@ class Run(journal.Entry):
 
     @contextmanager
     def _held(self) -> Iterator[dict[str, Writer]]:
-        with holding({store_key(part.address): part.address for part in self.parts}, self.store) as writers:
+        with holding(self.addresses, self.store) as writers:
             self.reload()
             yield writers
-
-    def _with_dependants(self, ids: set[str]) -> set[str]:
-        while more := {p.id for p in self.applied if p.id not in ids and ids.intersection(p.requires)}:
-            ids |= more
-        return ids
 
 
 def list_runs(store_key: str | None = None) -> list[Run]:

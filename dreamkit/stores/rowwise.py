@@ -3,29 +3,42 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Collection, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from itertools import islice
+from typing import Any, NamedTuple, TypeVar
 
+from dreamkit.errors import DreamkitError
 from dreamkit.plan import Address
 from dreamkit.stores.memories import Row
-from dreamkit.stores.writing import Edit, Insertion, Part, Step, Writer
+from dreamkit.stores.writing import Edit, Part, Restoration, Step, Write, Writer
 
 Record = dict[str, Any]
 """Everything needed to put a memory back exactly, as JSON."""
+T = TypeVar("T")
 
 
 class Move(NamedTuple):
     id: str
     old: Record | None
     new: Record | None
+    forward: bool
+    """False when a step is taken back."""
 
 
 class RowWriter(Writer):
     """Every write first checks that the record is as expected, so repeating one is harmless."""
 
+    batch = 2000
+    """Steps for one journal entry."""
+    stride: int | None = None
+    """Records that are checked and then written together, if not the whole batch."""
+
     def __init__(self, address: Address) -> None:
         self.address = address
         self.fetched: dict[str, Record] = {}
+        self.declined: dict[str, str] = {}
+        """Why the store would not let `move` change a memory, by id."""
 
     @abstractmethod
     def get(self, ids: Collection[str]) -> dict[str, Record]:
@@ -33,7 +46,14 @@ class RowWriter(Writer):
 
     @abstractmethod
     def move(self, moves: Sequence[Move]) -> None:
-        """Write each new record, or delete by id where there is none."""
+        """Write each new record, or delete by id where there is none. After a crash it is repeated."""
+
+    def follow(self, part: Part, moves: Sequence[Move]) -> None:
+        """Bring in step whatever the store keeps beside the records. After a crash it is repeated."""
+
+    def transaction(self) -> AbstractContextManager[object]:
+        """Spans the check of some records and their write."""
+        return nullcontext()
 
     @abstractmethod
     def row(self, id: str, record: Record) -> Row: ...
@@ -46,52 +66,84 @@ class RowWriter(Writer):
         """What is left of a removed memory: nothing, unless a delete could not be taken back exactly."""
         return None
 
+    def restored(self, restoration: Restoration) -> Record:
+        return restoration.record
+
     def same(self, first: Record | None, second: Record | None) -> bool:
         return first == second
+
+    def is_intact(self, now: Record | None, expected: Record | None) -> bool:
+        """Whether a proposal may still rely on the memory."""
+        return self.same(now, expected)
 
     def current(self, ids: Collection[str]) -> dict[str, Row]:
         self.fetched = self.get(ids)
         return {id: self.row(id, record) for id, record in self.fetched.items()}
 
-    def stage(self, changes: Sequence[Edit | Insertion]) -> Part:
-        steps = []
-        for edit in changes:
-            assert isinstance(edit, Edit)
-            before = self.fetched[edit.id]
-            after = self.removed(before) if edit.remove else self.revised(edit)
-            steps.append(Step([edit.proposal], edit.id, before, after, removes=edit.remove))
-        return Part(self.address, steps)
+    def stage(self, changes: Sequence[Write]) -> Part:
+        return Part(self.address, [self._step(change) for change in changes])
 
     def settle(self, part: Part) -> set[int]:
         unsure = part.landed ^ (part.writing or set())
-        now = self._records(part, unsure)
-        # A record that is neither version was edited after the write or instead of it; either way it is not ours.
-        ours = {index for index in unsure if self.same(now.get(part.steps[index].key), part.steps[index].after)}
-        return (part.landed - unsure) | ours
+        moves = {index: _move(part.steps[index], index not in part.landed) for index in sorted(unsure)}
+        with self.transaction():
+            now = self._records(part, unsure)
+            # A record that is neither version was edited after the write or instead of it, and counts as not written.
+            done = {index: move for index, move in moves.items() if self.same(now.get(move.id), move.new)}
+            # The others were written, but perhaps not in every file that holds a piece of them.
+            if again := [move for move in done.values() if move.old != move.new]:
+                self.move(again)
+        if again:
+            self.follow(part, again)
+        return part.landed ^ set(done)
 
     def disturbed(self, part: Part, steps: set[int]) -> set[int]:
         now = self._records(part, steps)
-        changed = {part.steps[i].key: part.steps[i].after for i in part.landed if _changes(part.steps[i])}
-        expected = {index: changed.get(part.steps[index].key, part.steps[index].before) for index in steps}
-        return {index for index in steps if not self.same(now.get(part.steps[index].key), expected[index])}
+        expected = {n: part.steps[n].after if n in part.landed else part.steps[n].before for n in steps}
+        return {index for index in steps if not self.is_intact(now.get(part.steps[index].key), expected[index])}
 
     def write(self, part: Part, forward: set[int], backward: set[int]) -> set[int]:
-        steps = {index: part.steps[index] for index in sorted(forward | backward) if _changes(part.steps[index])}
-        now = self._records(part, set(steps))
-        moves, left = [], set()
-        for index, step in steps.items():
-            old, new = (step.before, step.after) if index in forward else (step.after, step.before)
-            if self.same(now.get(step.key), old):
-                moves.append(Move(step.key, old, new))
-            elif not self.same(now.get(step.key), new):
-                left.add(index)
-        if moves:
-            self.move(moves)
-        return left
+        moves = {index: _move(part.steps[index], index in forward) for index in sorted(forward | backward)}
+        changes = {index: move for index, move in moves.items() if move.old != move.new}
+        left = {id for some in chunks(changes.values(), self.stride) for id in self._write(part, some)}
+        return {index for index, move in changes.items() if move.id in left}
+
+    def _step(self, change: Write) -> Step:
+        if isinstance(change, Restoration):
+            return Step([change.proposal], change.id, self.fetched.get(change.id), self.restored(change))
+        assert isinstance(change, Edit)
+        before = self.fetched[change.id]
+        after = self.removed(before) if change.remove else self.revised(change)
+        return Step([change.proposal], change.id, before, after, removes=change.remove)
+
+    def _write(self, part: Part, moves: list[Move]) -> set[str]:
+        """Returns the ids of the memories left alone."""
+        with self.transaction():
+            now = self.get([move.id for move in moves])
+            if due := [move for move in moves if self.same(now.get(move.id), move.old)]:
+                self.move(due)
+        edited = {move.id for move in moves if not self.same(now.get(move.id), move.new)} - {move.id for move in due}
+        if made := [move for move in due if move.id not in self.declined]:
+            self._read_back(made)
+            self.follow(part, made)
+        return edited | {move.id for move in due if move.id in self.declined}
+
+    def _read_back(self, moves: list[Move]) -> None:
+        now = self.get([move.id for move in moves])
+        for id, old, new, _ in moves:
+            if self.same(now.get(id), old) and not self.same(old, new):
+                raise DreamkitError(f"the store accepted the change to memory {id} but did not keep it")
 
     def _records(self, part: Part, steps: set[int]) -> dict[str, Record]:
         return self.get({part.steps[index].key for index in steps}) if steps else {}
 
 
-def _changes(step: Step) -> bool:
-    return bool(step.before != step.after)
+def chunks(items: Iterable[T], size: int | None) -> Iterator[list[T]]:
+    """Lists of up to `size` items; with None, one list of them all."""
+    rest = iter(items)
+    while chunk := list(islice(rest, size)):
+        yield chunk
+
+
+def _move(step: Step, forward: bool) -> Move:
+    return Move(step.key, step.before, step.after, True) if forward else Move(step.key, step.after, step.before, False)

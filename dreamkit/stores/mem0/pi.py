@@ -48,8 +48,12 @@ def read_config(path: Path) -> dict[str, Any]:
         config = None
     if not isinstance(config, dict):
         raise DreamkitError(f"{path} is not a JSON object. Correct it.")
-    user = os.environ.get("MEM0_USER_ID") or config.get("userId") or os.environ.get("USER") or getpass.getuser()
+    user = os.environ.get("MEM0_USER_ID") or config.get("userId") or system_user()
     return {**config, "apiKey": os.environ.get("MEM0_API_KEY") or config.get("apiKey"), "userId": str(user)}
+
+
+def system_user() -> str:
+    return os.environ.get("USER") or getpass.getuser()
 
 
 def scope_ids(scope: str, user: str) -> dict[str, str] | None:

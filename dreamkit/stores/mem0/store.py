@@ -2,28 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import contextmanager
+import uuid
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import cached_property
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from dreamkit.errors import DreamkitError
-from dreamkit.language import secrets
+from dreamkit.files import check_writable
 from dreamkit.stores.base import Store
-from dreamkit.stores.fields import Reader
-from dreamkit.stores.mem0 import history
+from dreamkit.stores.fields import Fields, Reader
+from dreamkit.stores.mem0 import entities, history, retiring
 from dreamkit.stores.mem0.backend import Backend, Points, packed, unpacked
+from dreamkit.stores.mem0.credentials import reporting
+from dreamkit.stores.mem0.embedding import Embedder, wrong_model
 from dreamkit.stores.memories import Row, labelled_texts
 from dreamkit.stores.rowwise import Move, Record, RowWriter
-from dreamkit.stores.writing import Edit, Insertion, Writer
+from dreamkit.stores.writing import Edit, Part, Restoration, Write, Writer
 
 if TYPE_CHECKING:
     from dreamkit.language.erasing import Eraser
-
-_SAME_MODEL_COSINE = 0.95
 
 
 class Mem0Store(Store):
@@ -32,38 +34,48 @@ class Mem0Store(Store):
     Parameters
     ----------
     embedder
-        Gives an object with mem0's `embed(text, action)`. None where the embedder is unknown.
-    trusted
-        The embedder is that of a live `Memory`. One from a config is first tried against a stored vector.
+        None where it is unknown.
+    history_place
+        None to look for the history beside the store.
+    credentials
+        What no message may show.
     """
 
     def __init__(
         self,
         backend: Backend,
-        embedder: Callable[[], Any] | None = None,
-        history_path: str | Path | None = None,
-        *,
-        trusted: bool = False,
+        embedder: Embedder | None = None,
+        history_place: history.Place | None = None,
+        credentials: Sequence[str] = (),
     ) -> None:
-        self.backend, self._embedder, self.trusted = backend, embedder, trusted
+        self.backend, self.embedder = backend, embedder
+        self.history_place, self.credentials = history_place, credentials
         self.can_rewrite = embedder is not None
         self.reader = Reader(payloads=True)
-        self.address = {**backend.address, "history": str(Path(history_path).absolute()) if history_path else None}
-
-    @cached_property
-    def embedder(self) -> Any:
-        return self._embedder() if self._embedder else None
+        file = str(history_place.absolute()) if isinstance(history_place, Path) else None
+        self.address = {**backend.address, "history": file}
 
     def rows(self) -> list[Row]:
-        payloads = self.backend.payloads()
+        with self.reporting("Reading"):
+            payloads = self.backend.payloads()
         if payloads and not any("data" in payload for payload in payloads.values()):
             raise DreamkitError(f"{self.name} was not written by mem0: no row has a `data` field. Check the source.")
-        return [self.reader.row(id, payload) for id, payload in payloads.items()]
+        return [self.reader.row(id, payloads[id]) for id in sorted(payloads)]
+
+    def records(self, ids: Collection[str]) -> dict[str, Record]:
+        """All that restores these memories. Only reads, also while an agent holds the store."""
+        with self.reporting("Reading"), self.backend.reading() as points:
+            return points.get(ids)
 
     @contextmanager
     def writing(self) -> Iterator[Writer]:
-        with self.backend.points() as points:
+        with ExitStack() as stack:
+            with self.reporting("Opening"):
+                points = stack.enter_context(self.backend.points())
             yield _Mem0Writer(self, points)
+
+    def reporting(self, doing: str) -> AbstractContextManager[None]:
+        return reporting(f"{doing} {self.name}", self.credentials)
 
 
 class _Mem0Writer(RowWriter):
@@ -72,16 +84,23 @@ class _Mem0Writer(RowWriter):
         self.store, self.points = store, points
 
     def get(self, ids: Collection[str]) -> dict[str, Record]:
-        return self.points.get(ids)
+        with self.store.reporting("Reading"):
+            return self.points.get(ids)
 
     def row(self, id: str, record: Record) -> Row:
         return self.store.reader.row(id, record["payload"])
 
     def same(self, first: Record | None, second: Record | None) -> bool:
         """By payload: a store may normalise the vector that it is given."""
-        return bool((first and first["payload"]) == (second and second["payload"]))
+        if first is None or second is None:
+            return first is second
+        if self.points.can_delete:
+            return bool(first["payload"] == second["payload"])
+        return retiring.filled(first["payload"]) == retiring.filled(second["payload"])
 
-    def objection(self, change: Edit | Insertion) -> str | None:
+    def objection(self, change: Write) -> str | None:
+        if isinstance(change, Restoration) and change.id not in self.fetched and not self.points.can_delete:
+            return "a memory added to this vector store could not be taken out again; add its text with mem0"
         if self.store.can_rewrite or not isinstance(change, Edit) or change.remove or change.redact:
             return None
         if self._payload(change).get("data") == self.fetched[change.id]["payload"].get("data"):
@@ -97,65 +116,82 @@ class _Mem0Writer(RowWriter):
             from mem0.utils.lemmatization import lemmatize_for_bm25
 
             payload["text_lemmatized"] = lemmatize_for_bm25(payload["data"])
-        if self.store.can_rewrite:
-            new["vector"] = packed(self._checked_vector(payload["data"], old))
+        if self._embedder:
+            new["vector"] = packed(_in_place_of(old["vector"], self._embedder.vector(payload["data"])))
         return self.points.reworded(new)
+
+    def removed(self, record: Record) -> Record | None:
+        if self.points.can_delete:
+            return None
+        payload = retiring.without_secrets(self.store.reader, record["payload"])
+        return {**record, "payload": {**payload, **retiring.EXPIRY, **retiring.MARK}}
+
+    def stage(self, changes: Sequence[Write]) -> Part:
+        with self.store.reporting("Preparing the changes to"):
+            part = super().stage(changes)
+            links = entities.planned_links(self._entities, changes, part.steps) if self._entities else {}
+        part.context = {"stamp": uuid.uuid4().hex, **links}
+        if isinstance(place := self._history([step.key for step in part.steps]), Path):
+            check_writable(place)
+        return part
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        with self.store.reporting("Writing to"), self.points.transaction():
+            yield
 
     def move(self, moves: Sequence[Move]) -> None:
         if written := {move.id: move.new for move in moves if move.new is not None}:
             self.points.put(written)
         if deleted := [move.id for move in moves if move.new is None]:
             self.points.delete(deleted)
-        if path := self._history([move.id for move in moves]):
-            history.record(path, moves)
+
+    def follow(self, part: Part, moves: Sequence[Move]) -> None:
+        with self.store.reporting("Linking the entities of"):
+            if "links" in part.context and self._entities:
+                entities.relink(self._entities, part.context, moves)
+        if place := self._history([move.id for move in moves]):
+            for forward, same_way in groupby(moves, key=lambda move: move.forward):
+                history.record(place, (move[:3] for move in same_way), f"{part.context['stamp']} {forward}")
 
     def erase(self, eraser: Eraser, ids: Collection[str]) -> list[str]:
-        self.points.compact()
-        places = [
-            f"memory {id}"
-            for id, payload in self.store.backend.payloads().items()
-            if any(eraser(text) != text for _, text in labelled_texts(payload))
-        ]
-        if path := self._history(ids):
-            history.erase(path, eraser, ids)
-        else:
-            places.append("mem0's history database, if there is one: it was not found")
-        return places
+        with self.store.reporting("Clearing the secret from"):
+            payloads = self.points.payloads()
+            holders = {id: f"memory {id}" for id in sorted(payloads) if _holds(payloads[id], eraser)}
+            places = [*holders.values(), *self.points.compact()]
+            if self._entities:
+                places += entities.erase(self._entities, eraser, holders) + self._entities.compact()
+            place = self._history(ids)
+            places += history.erase(place, eraser, ids) if place else ["mem0's history, if any: it was not found"]
+        return list(dict.fromkeys(places))
 
-    def _payload(self, edit: Edit) -> dict[str, Any]:
+    @cached_property
+    def _entities(self) -> Points | None:
+        return self.points.entities()
+
+    @cached_property
+    def _embedder(self) -> Embedder | None:
+        if self.store.embedder:
+            self.store.embedder.check_fits(self.fetched.values())
+        return self.store.embedder
+
+    def _payload(self, edit: Edit) -> Fields:
         absorbed = [self.fetched[id]["payload"] for id in edit.absorb]
         return self.store.reader.revised(self.fetched[edit.id]["payload"], edit, absorbed)
 
-    def _history(self, ids: Collection[str]) -> Path | None:
-        if named := self.address["history"]:
-            return Path(named) if Path(named).is_file() else None
-        return history.find(Path(self.address["location"]), ids)
+    def _history(self, ids: Collection[str]) -> history.Place | None:
+        place = self.store.history_place or history.find(Path(self.address["location"]), ids)
+        return None if isinstance(place, Path) and not place.is_file() else place
 
-    def _checked_vector(self, text: str, old: Record) -> np.ndarray[Any, Any]:
-        vector = self._embed(text)
-        if (old["vector"] and len(vector) != len(unpacked(old["vector"]))) or not self._embedder_fits:
-            raise DreamkitError(
-                "The embedder does not give this store's vectors, so nothing was changed. "
-                "Name the model that the agent uses."
-            )
+
+def _holds(payload: Fields, eraser: Eraser) -> bool:
+    return any(eraser(text) != text for _, text in labelled_texts(payload))
+
+
+def _in_place_of(old: str | None, vector: Any) -> Any:
+    """Where a store keeps unit vectors and ranks by their product, a longer one would win every search."""
+    if old is None:
         return vector
-
-    @cached_property
-    def _embedder_fits(self) -> bool:
-        """Nothing in a store records its model, and another of the same size would spoil search in silence."""
-        texts = ((str(record["payload"].get("data", "")), record["vector"]) for record in self.fetched.values())
-        samples = [(text, vector) for text, vector in texts if vector and secrets.REDACTED not in secrets.redact(text)]
-        if self.store.trusted or not samples:
-            return True
-        return any(_cosine(self._embed(text), unpacked(vector)) > _SAME_MODEL_COSINE for text, vector in samples[:3])
-
-    def _embed(self, text: str) -> np.ndarray[Any, Any]:
-        try:
-            return np.asarray(self.store.embedder.embed(text, "update"), dtype=np.float32)
-        except Exception as error:  # each provider raises its own kinds
-            cause = secrets.mask(str(error))[:300]
-            raise DreamkitError(f"The store's embedder failed ({cause}), so nothing was changed. Check it.") from None
-
-
-def _cosine(first: np.ndarray[Any, Any], second: np.ndarray[Any, Any]) -> float:
-    return float(first @ second / (np.linalg.norm(first) * np.linalg.norm(second) or 1))
+    if len(vector) != len(stored := unpacked(old)):
+        raise wrong_model()
+    return vector / (np.linalg.norm(vector) or 1) if abs(np.linalg.norm(stored) - 1) < 1e-4 else vector

@@ -11,6 +11,7 @@ import numpy as np
 from dreamkit.language import encoder
 from dreamkit.language.cache import Table, pair_keys, text_keys
 from dreamkit.language.words import is_english
+from dreamkit.progress import watching
 
 ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -45,6 +46,12 @@ def whole_vectors(
         chunk=1024,
         executor=executor,
     )
+
+
+def word_vectors(words: Sequence[str], model: str) -> np.ndarray:
+    """`whole_vectors` as one step of other work, which shows its own progress."""
+    with watching(lambda *_: None):
+        return whole_vectors(words, model)
 
 
 def entail(pairs: Sequence[tuple[str, str]], *, executor: Executor | None = None) -> np.ndarray:

@@ -1,0 +1,1 @@
+"""Finds what to merge, settle, prune and reword in a store. Nothing here writes to one."""

@@ -1,0 +1,174 @@
+"""What the words of two texts show: which differ, where, and how near in meaning those are."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from math import log1p
+
+import numpy as np
+from rapidfuzz import fuzz
+from rapidfuzz.distance import Levenshtein
+
+from dreamkit.language import lexicon, models
+from dreamkit.language.terms import Reading, Term, keys_of, read
+
+_TIMES, _RELATIVES = keys_of(lexicon.TIMES), keys_of(lexicon.RELATIVES)
+_MANY, _SINGLE = keys_of(lexicon.MANY_VALUED), keys_of(lexicon.SINGLE_VALUED)
+_NEGATIONS, _REFUSALS = keys_of(lexicon.NEGATIONS), keys_of(lexicon.REFUSALS)
+_INTENTS = keys_of(lexicon.INTENTS, lexicon.HEDGES)
+_NEAR = 0.55
+SIDE = (
+    *("length", "own", "own_share", "unmatched", "unmatched_share", "worst_match", "mean_match", "own_numbers"),
+    *("own_names", "own_code", "own_times", "own_relatives", "own_opening", "named_opening", "own_ending"),
+    *("negated", "refuses", "changed", "past", "intends", "own_year", "own_after_glue", "subjectless", "spelling"),
+)
+BOTH = (
+    *("similarity", "shared", "shared_share", "shared_names", "shared_numbers", "edits", "swaps", "prefix", "suffix"),
+    *("reordered", "many_valued", "single_valued", "rest_similarity", "polarity", "spelling_both", "template"),
+    *("numbers_clash", "names_clash", "times_clash", "number_and_word", "swap_similarity", "value_slot"),
+)
+WIDTH = 2 * len(SIDE) + len(BOTH)
+Vectors = Mapping[str, np.ndarray]
+
+
+def describe(pairs: Sequence[tuple[str, str]], similarities: Sequence[float], model: str) -> np.ndarray:
+    """A row a pair: `SIDE` for the first text, `SIDE` for the second, then `BOTH`."""
+    readings = [(read(first), read(second)) for first, second in pairs]
+    spellings = sorted({term.text.lower() for pair in readings for text in pair for term in text.content.values()})
+    vectors = dict(zip(spellings, models.word_vectors(spellings, model), strict=True))
+    rows = [_describe(*pair, cosine, vectors) for pair, cosine in zip(readings, similarities, strict=True)]
+    return np.array(rows, dtype=np.float64).reshape(-1, WIDTH)
+
+
+def mirrored(rows: np.ndarray) -> np.ndarray:
+    """The rows as they would be with each pair the other way round."""
+    size = len(SIDE)
+    one, other = np.hsplit(rows[:, WIDTH:], 2)
+    return np.hstack([rows[:, size : 2 * size], rows[:, :size], rows[:, 2 * size : WIDTH], other, one])
+
+
+def similarity(rows: np.ndarray) -> np.ndarray:
+    return rows[:, 2 * len(SIDE)].clip(max=1)
+
+
+def with_entailment(rows: np.ndarray, entailed: np.ndarray) -> np.ndarray:
+    """`rows` with, for each direction, whether it was tried and the chances and odds that came of it."""
+    tried = ~np.isnan(entailed[:, :, :1])
+    chances = np.nan_to_num(entailed, nan=1.0).clip(1e-4)
+    odds = np.log(chances[:, :, : models.NEUTRAL] / chances[:, :, models.NEUTRAL :])
+    sides = np.concatenate([tried, chances[:, :, : models.NEUTRAL] * tried, odds], axis=2)
+    return np.hstack([rows, sides[:, 0], sides[:, 1]])
+
+
+def _describe(first: Reading, second: Reading, similarity: float, vectors: Vectors) -> list[float]:
+    own = _own(first, second), _own(second, first)
+    stacks = [_stack(list(text.content.values()), vectors) for text in (first, second)]
+    cosines = stacks[0] @ stacks[1].T / models.SCALE**2
+    rows = [
+        [at for at, key in enumerate(a.content) if key not in b.keys] for a, b in ((first, second), (second, first))
+    ]
+    best = cosines.max(axis=1, initial=0)[rows[0]].tolist(), cosines.max(axis=0, initial=0)[rows[1]].tolist()
+    rests = stacks[0][rows[0]].sum(axis=0, dtype=float), stacks[1][rows[1]].sum(axis=0, dtype=float)
+    rest = rests[0] @ rests[1] / (np.sqrt((rests[0] @ rests[0]) * (rests[1] @ rests[1])) + 1)
+    return [
+        *_side(first, second, own[0], best[0]),
+        *_side(second, first, own[1], best[1]),
+        *_both(first, second, own, similarity, rest, cosines),
+    ]
+
+
+def _own(text: Reading, other: Reading) -> list[Term]:
+    return [term for key, term in text.content.items() if key not in other.keys]
+
+
+def _stack(terms: list[Term], vectors: Vectors) -> np.ndarray:
+    return np.array([vectors[term.text.lower()] for term in terms], np.float32).reshape(-1, models.DIMENSIONS)
+
+
+def _side(text: Reading, other: Reading, own: list[Term], matches: list[float]) -> list[float]:
+    terms, size = list(text.content.values()), max(1, len(text.content))
+    unmatched = sum(min(1.0, max(0.0, (0.75 - match) / 0.4)) for match in matches)
+    keys, kinds = {term.key for term in own}, [term.kind for term in own]
+    own_opening = bool(terms) and terms[0].key in keys
+    return [
+        *(log1p(size), log1p(len(own)), len(own) / size, log1p(unmatched), unmatched / size),
+        *(min(matches, default=1.0), sum(matches) / len(matches) if matches else 1.0),
+        *("number" in kinds, "name" in kinds, "code" in kinds, bool(keys & _TIMES), bool(keys & _RELATIVES)),
+        *(own_opening, own_opening and not text.is_subjectless, bool(terms) and terms[-1].key in keys),
+        *(_is_negated(text), bool(keys & _REFUSALS), min(2, len((text.spellings - other.spellings) & lexicon.CHANGES))),
+        *(bool(text.spellings & lexicon.IRREGULAR_PASTS) or _opens_in_past(terms), bool(keys & _INTENTS)),
+        any(term.kind == "number" and len(term.key) == 4 and term.key[:2] in ("19", "20") for term in own),
+        *(bool(own) and bool(own[0].glue), text.is_subjectless, _spelt_within(text, other)),
+    ]
+
+
+def _is_negated(text: Reading) -> bool:
+    return not _NEGATIONS.isdisjoint(text.keys) or (not text.english and any(key[0] in "不没" for key in text.keys))
+
+
+def _opens_in_past(terms: list[Term]) -> bool:
+    return any(term.text.endswith("ed") and not term.glue for term in terms[:3])
+
+
+def _spelt_within(text: Reading, other: Reading) -> float:
+    """The share of its letters' pairs that the other has too, which sees past a word cut in two ways."""
+    size = 3 if text.english else 1
+    mine, theirs = text.text.lower(), other.text.lower()
+    return sum(mine[at : at + size] in theirs for at in range(len(mine))) / max(1, len(mine))
+
+
+def _both(
+    first: Reading, second: Reading, own: tuple[list[Term], list[Term]], cosine: float, rest: float, near: np.ndarray
+) -> list[float]:
+    a, b = list(first.content), list(second.content)
+    shared = [key for key in a if key in second.content]
+    kinds = [{first.content[key].kind, second.content[key].kind} for key in shared]
+    spans = _edit_spans(a, b)
+    swaps = [span for span in spans if span[0] < span[1] and span[2] < span[3]]
+    prefix, suffix = (spans[0][0], len(a) - spans[-1][1]) if spans else (len(a), len(a))
+    size = max(1, min(len(a), len(b)))
+    numbers, names, times = (all(any(map(test, side)) for side in own) for test in (_is_number, _is_name, _is_time))
+    words = all(any(term.kind != "number" for term in side) for side in own)
+    swapped = [float(near[i:j, k:m].max()) for i, j, k, m in swaps]
+    slots = [(first.content[a[i]], second.content[b[k]]) for i, _, k, _ in swaps]
+    return [
+        *(cosine, log1p(len(shared)), len(shared) / max(1, len(a) + len(b) - len(shared))),
+        *(any(kind & {"name", "code"} for kind in kinds), {"number"} in kinds, min(4, len(spans)), min(3, len(swaps))),
+        *(prefix / size, suffix / size, shared != [key for key in b if key in first.content]),
+        *(not _MANY.isdisjoint(shared), not _SINGLE.isdisjoint(shared), rest),
+        *(_is_negative(first) != _is_negative(second), fuzz.ratio(first.text.lower(), second.text.lower()) / 100),
+        *(_template(first, second), numbers, names, times, numbers and words, min(swapped, default=_NEAR)),
+        any({"is", "are", "是"} & {*one.glue} & {*two.glue} for one, two in slots),
+    ]
+
+
+def _is_number(term: Term) -> bool:
+    return term.kind == "number"
+
+
+def _is_name(term: Term) -> bool:
+    return term.kind in ("name", "code")
+
+
+def _is_time(term: Term) -> bool:
+    return term.key in _TIMES
+
+
+def _is_negative(text: Reading) -> bool:
+    return _is_negated(text) != (not _REFUSALS.isdisjoint(text.keys))
+
+
+def _template(first: Reading, second: Reading) -> float:
+    """How alike the two sentences are in shape, whatever their words."""
+    shapes = [[part for term in text.terms for part in (*term.glue, term.kind)] for text in (first, second)]
+    return Levenshtein.normalized_similarity(*shapes)
+
+
+def _edit_spans(a: list[str], b: list[str]) -> list[tuple[int, int, int, int]]:
+    """Where the two differ: the start and end in `a`, then in `b`."""
+    spans, i, k = [], 0, 0
+    for block in Levenshtein.opcodes(a, b).as_matching_blocks():
+        if block.a > i or block.b > k:
+            spans.append((i, block.a, k, block.b))
+        i, k = block.a + block.size, block.b + block.size
+    return spans

@@ -1,0 +1,119 @@
+"""Scores pairs of texts: first from their words, then by the entailment model where that can change the verdict."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from concurrent.futures import Executor
+
+import numpy as np
+
+from dreamkit.consolidate.pairs import features, network, proof
+from dreamkit.consolidate.pairs.network import CONFLICT, DISTINCT, MIRROR, RELATIONS, SAME, Network, Weights
+from dreamkit.language import models
+from dreamkit.language.cache import Table, pair_keys
+from dreamkit.language.terms import read
+from dreamkit.language.words import is_english
+from dreamkit.progress import watching
+
+COLUMNS = (*RELATIONS, "first_proven", "second_proven", "similarity")
+FIRST_PROVEN, SECOND_PROVEN, SIMILARITY = range(len(RELATIONS), len(COLUMNS))
+"""A text is proven when the safe test finds that it says all that the other does."""
+GATE = 0.1
+"""Pairs whose words give them less chance than this of being related are not shown to the entailment model."""
+Pair = tuple[str, str]
+
+
+def verdicts(
+    texts: Sequence[str], keys: np.ndarray, first: np.ndarray, second: np.ndarray, executor: Executor | None = None
+) -> np.ndarray:
+    """A row of `COLUMNS` for each pair of positions in `texts`, whose fingerprints are `keys`."""
+    turned = keys[first] > keys[second]
+    low, high = np.where(turned, second, first), np.where(turned, first, second)
+    rows = Table(f"pairs-{network.version()}", len(COLUMNS)).rows(
+        pair_keys(keys[low], keys[high]),
+        lambda at: (texts[low[at]], texts[high[at]]),
+        judge,
+        label="Comparing look-alikes",
+        chunk=1024,
+        executor=executor,
+    )
+    rows[turned] = rows[turned][:, [*MIRROR, SECOND_PROVEN, FIRST_PROVEN, SIMILARITY]]
+    return rows
+
+
+def merge_scores(rows: np.ndarray) -> np.ndarray:
+    """The chance that the two state one fact, in whole or in part."""
+    scores: np.ndarray = (1 - rows[:, CONFLICT] - rows[:, DISTINCT]).astype(float).round(3).clip(0, 1)
+    return scores
+
+
+def judge(pairs: Sequence[Pair]) -> np.ndarray:
+    """`verdicts` without the cache of pairs."""
+    weights, rows = network.shipped(), np.zeros((len(pairs), len(COLUMNS)))
+    english = np.array([is_english(first) and is_english(second) for first, second in pairs], bool)
+    with watching(lambda *_: None):
+        for chosen, decide in ((english, _english), (~english, _multilingual)):
+            if chosen.any():
+                rows[chosen] = decide([pairs[at] for at in np.flatnonzero(chosen)], weights)
+    rows[[proof.is_copy(*pair) for pair in pairs], FIRST_PROVEN:SIMILARITY] = 1
+    return _trusting_proofs(rows)
+
+
+def described(pairs: Sequence[Pair], model: str) -> np.ndarray:
+    vectors = models.whole_vectors([text for pair in pairs for text in pair], model).astype(np.int32)
+    return features.describe(pairs, (vectors[::2] * vectors[1::2]).sum(axis=1) / models.SCALE**2, model)
+
+
+def chances(classifier: Network, rows: np.ndarray) -> np.ndarray:
+    """The same whichever text comes first."""
+    mean: np.ndarray = (classifier.chances(rows) + classifier.chances(features.mirrored(rows))[:, MIRROR]) / 2
+    return mean
+
+
+def entailments(pairs: Sequence[Pair], needed: np.ndarray) -> np.ndarray:
+    """For each pair and direction, `entail`'s chances; NaN where not asked.
+
+    The longer text is tried as the premise. The other way is tried where `needed`, or where it could hold too.
+    """
+    sentences = [(read(first).sentence, read(second).sentence) for first, second in pairs]
+    found = np.full((len(pairs), 2, 3), np.nan)
+    sizes = np.array([[len(read(text).content) + len(text) / 1e4 for text in pair] for pair in pairs]).reshape(-1, 2)
+    lead, lines = sizes.argmax(axis=1), np.arange(len(pairs))
+
+    def ask(rows: np.ndarray, sides: np.ndarray) -> None:
+        asked = [(sentences[row][side], sentences[row][1 - side]) for row, side in zip(rows, sides, strict=True)]
+        found[rows, sides] = models.entail(asked)
+
+    ask(lines, lead)
+    again = (found[lines, lead, models.NEUTRAL] < 0.5) & (sizes.min(axis=1) >= 0.6 * sizes.max(axis=1))
+    again |= needed[lines, 1 - lead]
+    ask(lines[again], 1 - lead[again])
+    return found
+
+
+def _multilingual(pairs: Sequence[Pair], weights: Weights) -> np.ndarray:
+    rows = described(pairs, models.MULTILINGUAL)
+    return np.column_stack([chances(weights.multilingual, rows), np.zeros((len(rows), 2)), features.similarity(rows)])
+
+
+def _english(pairs: Sequence[Pair], weights: Weights) -> np.ndarray:
+    rows = described(pairs, models.ENGLISH)
+    found = chances(weights.english, rows)
+    allowed = np.array([(proof.words_allow(a, b), proof.words_allow(b, a)) for a, b in pairs])
+    due = np.flatnonzero((1 - found[:, DISTINCT] >= GATE) | allowed.any(axis=1))
+    entailed = np.full((len(pairs), 2, 3), np.nan)
+    entailed[due] = entailments([pairs[at] for at in due], allowed[due])
+    read_whole = ~np.isnan(entailed).all(axis=(1, 2))
+    found[read_whole] = chances(weights.entailment, features.with_entailment(rows, entailed)[read_whole])
+    proven = allowed & (entailed[:, :, models.ENTAILS] >= proof.ENTAILED)
+    return np.column_stack([found, proven, features.similarity(rows)])
+
+
+def _trusting_proofs(rows: np.ndarray) -> np.ndarray:
+    """A proof outweighs the classifier, which may never have seen so plain a case."""
+    first, second = rows[:, FIRST_PROVEN] > 0, rows[:, SECOND_PROVEN] > 0
+    proven = np.flatnonzero(first | second)
+    relation = np.where(first & second, SAME, np.where(first, network.FIRST_COVERS, network.SECOND_COVERS))
+    rows[proven, :FIRST_PROVEN] *= 0.1
+    rows[proven, relation[proven]] += 0.9
+    return rows

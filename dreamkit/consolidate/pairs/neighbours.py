@@ -1,0 +1,134 @@
+"""Each text's nearest neighbours, exactly. A large scope's are remembered, so that the next audit only adds to them."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from dreamkit.language import cache
+from dreamkit.language.models import SCALE
+from dreamkit.progress import progress
+
+COUNT = 4
+FLOOR = 0.4
+_REMEMBER_FROM = 500
+_ROWS, _COLUMNS = 512, 8192
+_ANCHORS = 8
+_TABLE = f"neighbours-{COUNT}-{FLOOR}"
+_BITS = 24
+_LAST = (1 << _BITS) - 1
+
+
+class Links(NamedTuple):
+    """Pairs of positions, with `first < second`."""
+
+    first: np.ndarray
+    second: np.ndarray
+
+
+def links(keys: np.ndarray, vectors: np.ndarray, model: str) -> Links:
+    """Pairs in which one text is among the other's nearest. `keys`, the texts' fingerprints, must be ascending."""
+    ranks = _remembered(keys, vectors, model) if len(keys) >= _REMEMBER_FROM else _search_within(vectors)
+    rows, places = np.nonzero(ranks)
+    return distinct(rows, positions(ranks[rows, places]))
+
+
+def distinct(one: np.ndarray, other: np.ndarray) -> Links:
+    codes = np.unique(np.minimum(one, other) << _BITS | np.maximum(one, other))
+    return Links(codes >> _BITS, codes & _LAST)
+
+
+def nearest(queries: np.ndarray, vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each query's position, once for each of its neighbours among `vectors`, and that neighbour's."""
+    ranks = _search(queries, np.full(len(queries), -1), vectors, np.arange(len(vectors)))
+    rows, places = np.nonzero(ranks)
+    return rows, positions(ranks[rows, places])
+
+
+def similarities(vectors: np.ndarray, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """The cosine of each pair of positions."""
+    parts = (slice(start, start + _COLUMNS) for start in range(0, max(1, len(first)), _COLUMNS))
+    products = [np.einsum("ij,ij->i", vectors[first[part]], vectors[second[part]], dtype=np.int32) for part in parts]
+    cosines: np.ndarray = np.minimum(np.concatenate(products) / SCALE**2, 1)
+    return cosines
+
+
+def positions(ranks: np.ndarray) -> np.ndarray:
+    return _LAST - (ranks & _LAST)
+
+
+def _rank(products: np.ndarray, at: np.ndarray) -> np.ndarray:
+    """One number that orders neighbours by nearness, then by position. Zero stands for none."""
+    ranks: np.ndarray = products.astype(np.int64) << _BITS | (_LAST - at)
+    return ranks
+
+
+def _search_within(vectors: np.ndarray) -> np.ndarray:
+    everyone = np.arange(len(vectors))
+    return _search(vectors, everyone, vectors, everyone)
+
+
+def _search(queries: np.ndarray, asking: np.ndarray, vectors: np.ndarray, among: np.ndarray) -> np.ndarray:
+    """The ranks of each query's best neighbours, block by block, so that memory stays flat."""
+    best = np.zeros((len(queries), COUNT), np.int64)
+    for start in range(0, len(vectors), _COLUMNS):
+        block, at = vectors[start : start + _COLUMNS].astype(np.float32), among[start : start + _COLUMNS]
+        for row in range(0, len(queries), _ROWS):
+            rows = slice(row, row + _ROWS)
+            best[rows] = _improved(best[rows], queries[rows].astype(np.float32) @ block.T, asking[rows], at)
+    return best
+
+
+def _improved(best: np.ndarray, products: np.ndarray, asking: np.ndarray, at: np.ndarray) -> np.ndarray:
+    """`best` with the nearest of a block added. Each round takes one maximum a row, however alike the texts are."""
+    own = np.searchsorted(at, asking).clip(max=len(at) - 1)
+    rows = np.flatnonzero(at[own] == asking)
+    products[rows, own[rows]] = 0
+    rows, best = np.arange(len(best)), best.copy()
+    while len(rows):
+        columns, lines = products.argmax(axis=1), np.arange(len(rows))
+        values = products[lines, columns]
+        ranks = _rank(values, at[columns])
+        better = (values >= FLOOR * SCALE**2) & (ranks > best[rows, 0])
+        products[lines, columns] = 0
+        rows = rows[better]
+        best[rows, 0] = ranks[better]
+        best[rows] = np.sort(best[rows], axis=1)
+        products = products if better.all() else products[better]
+    return best
+
+
+def _remembered(keys: np.ndarray, vectors: np.ndarray, model: str) -> np.ndarray:
+    """Any earlier result is a valid start. It is filed under its lowest key, which a few changes rarely move far."""
+    table, anchors = f"{_TABLE}-{model}", keys[:_ANCHORS].tolist()
+    found = cache.read(table, anchors)
+    earlier = np.frombuffer(found[0][1] if found else b"", "<i8").reshape(-1, COUNT + 1)
+    if np.array_equal(earlier[:, 0], keys):
+        return earlier[:, 1:]
+    ranks, redo, new = _carried_over(earlier, keys)
+    kept = np.flatnonzero(~redo)
+    added = _search(vectors[kept], kept, vectors[new], new)
+    ranks[kept] = np.sort(np.hstack([ranks[kept], added]), axis=1)[:, COUNT:]
+    due, everyone = np.flatnonzero(redo), np.arange(len(keys))
+    with progress("Finding look-alikes", len(due)) as advance:
+        for start in range(0, len(due), _COLUMNS):
+            part = due[start : start + _COLUMNS]
+            ranks[part] = _search(vectors[part], part, vectors, everyone)
+            advance(len(part))
+    cache.write(table, [(anchors[0], np.column_stack([keys, ranks]).astype("<i8").tobytes())], drop=anchors)
+    return ranks
+
+
+def _carried_over(earlier: np.ndarray, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Earlier ranks at today's positions; which texts are new or lost a neighbour; and the new ones' positions."""
+    now = np.searchsorted(keys, earlier[:, 0]).clip(max=len(keys) - 1)
+    stays = keys[now] == earlier[:, 0]
+    old = earlier[stays, 1:]
+    neighbours = np.where(old > 0, positions(old), 0)
+    ranks, redo = np.zeros((len(keys), COUNT), np.int64), np.ones(len(keys), bool)
+    ranks[now[stays]] = np.where(old > 0, _rank(old >> _BITS, now[neighbours]), 0)
+    redo[now[stays]] = False
+    new = np.flatnonzero(redo)
+    redo[now[stays]] = ((old > 0) & ~stays[neighbours]).any(axis=1)
+    return ranks, redo, new

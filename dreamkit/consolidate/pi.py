@@ -1,0 +1,82 @@
+"""The written rules of Pi's Dream: keyword overlap within a category, and a least number of meaningful words."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Collection
+from concurrent.futures import Executor
+from functools import cached_property
+
+import numpy as np
+
+from dreamkit.consolidate import evidence
+from dreamkit.consolidate.evidence import Evidence
+from dreamkit.consolidate.pairs import judge
+from dreamkit.consolidate.pairs.neighbours import Links
+from dreamkit.consolidate.statements import Statements
+from dreamkit.language import categories
+from dreamkit.language.models import DIMENSIONS, SCALE
+from dreamkit.language.words import content_words, stem
+from dreamkit.plan import Proposal, proposal_id
+
+LEAST_OVERLAP = 0.3
+
+
+class PiRules:
+    def __init__(self, statements: Statements, executor: Executor | None = None) -> None:
+        self.statements, self._executor = statements, executor
+        self._words = [content_words(text) for text in statements.texts]
+        self._keywords = [frozenset(map(stem, words)) for words in self._words]
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        """Pairs scored by their share of keywords in common. The models still decide who survives and what is safe."""
+        texts, keys, places = self.statements.texts, self.statements.keys, self.statements.places
+        pools = [np.array(pool) for pool in evidence.grouped(zip(places, self._categories(), strict=True)).values()]
+        near = evidence.within(pools, keys, _sketches(self._keywords), "keywords")
+        close = self._overlaps(near) > 0.5
+        more = evidence.second_round(Links(near.first[close], near.second[close]), near, places, min)
+        links = evidence.joined([near, more])
+        overlaps = self._overlaps(links)
+        first, second = links.first[overlaps >= LEAST_OVERLAP], links.second[overlaps >= LEAST_OVERLAP]
+        verdicts = judge.verdicts(texts, keys, first, second, self._executor)
+        return Evidence(first, second, verdicts, overlaps[overlaps >= LEAST_OVERLAP])
+
+    def vague(self, least: int, taken: Collection[str]) -> list[Proposal]:
+        short = (number for number, words in enumerate(self._words) if len(words) < least)
+        found = ((number, memory) for number in short for memory in self.statements.memories(number))
+        return [
+            Proposal(
+                proposal_id("prune", "vague", [memory.cited]),
+                "prune",
+                "vague",
+                (memory.cited,),
+                f"Has fewer than {least} meaningful words ({len(self._words[number])}).",
+                details={"group": "Too short"},
+            )
+            for number, memory in found
+            if not memory.pinned and memory.cited.id not in taken
+        ]
+
+    def _categories(self) -> list[str]:
+        """The store's own, or else the nearest of Pi's ten."""
+        known = [self.statements.cited[rows[0]].category for rows in self.statements.rows]
+        inferred = iter(
+            categories.infer([text for text, name in zip(self.statements.texts, known, strict=True) if not name])
+        )
+        return [name.lower() or next(inferred) for name in known]
+
+    def _overlaps(self, links: Links) -> np.ndarray:
+        pairs = ((self._keywords[a], self._keywords[b]) for a, b in zip(*links, strict=True))
+        return np.array([len(a & b) / max(1, min(len(a), len(b))) for a, b in pairs]).round(3)
+
+
+def _sketches(keywords: list[frozenset[str]]) -> np.ndarray:
+    """Vectors whose cosine follows the share of keywords in common, so that no scope is searched pair by pair."""
+    vectors = np.zeros((len(keywords), DIMENSIONS), np.int8)
+    for at, words in enumerate(keywords):
+        if words:
+            hashes = b"".join(hashlib.blake2b(word.encode(), digest_size=DIMENSIONS // 8).digest() for word in words)
+            total = np.unpackbits(np.frombuffer(hashes, np.uint8)).reshape(len(words), -1).sum(axis=0) - len(words) / 2
+            vectors[at] = np.rint(total * SCALE / np.linalg.norm(total))
+    return vectors

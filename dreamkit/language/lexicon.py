@@ -1,0 +1,96 @@
+"""Closed classes of words that change what a sentence claims. General English and Chinese, in lower case."""
+
+from __future__ import annotations
+
+from dreamkit.language.words import word_set
+
+MONTHS = ("january february march april may june july august september october november december").split()
+TIMES = word_set(
+    """monday tuesday wednesday thursday friday saturday sunday weekday weekend morning afternoon evening night noon
+    midnight spring summer autumn fall winter second minute hour day week fortnight month quarter year decade hourly
+    daily nightly weekly biweekly fortnightly monthly bimonthly quarterly yearly annual annually biannual biennial am pm
+    today tonight tomorrow yesterday ago next last early late
+    周一 周二 周三 周四 周五 周六 周日 周末 工作日 早上 上午 中午 下午 晚上 白天 夜间 春天 夏天 秋天 冬天 春季 夏季 秋季 冬季"""
+) | frozenset(MONTHS)
+RELATIVES = word_set(
+    """mother father mom mum dad parent sister brother sibling son daughter child kid wife husband spouse partner
+    girlfriend boyfriend fiance fiancee ex aunt uncle niece nephew cousin grandmother grandfather grandma grandpa
+    grandson granddaughter stepmother stepfather friend colleague coworker boss manager neighbor neighbour roommate
+    妈妈 爸爸 母亲 父亲 姐姐 妹妹 哥哥 弟弟 儿子 女儿 妻子 丈夫 老婆 老公 爷爷 奶奶 外公 外婆 同事 朋友"""
+)
+NEGATIONS = word_set(
+    """not no never none nothing nobody nowhere neither nor without non
+    不 没 没有 别 不要 不能 不会 不再 不用 无 非 未 勿 禁止 从不 从来不 绝不 不必 不可 不是
+    nunca jamás sin não nem sem pas jamais sans nicht kein keine keinen nie ohne mai senza niet geen nooit не нет"""
+)
+REFUSALS = word_set(
+    """dislike hate avoid refuse reject decline ban forbid forbidden prohibit disable disallow deny block lack fail skip
+    against unable unhappy optional off 讨厌 避免 拒绝 关闭 反感"""
+)
+CHANGES = word_set(
+    """now longer anymore instead switched switching changed moved migrated replaced upgraded downgraded renamed raised
+    lowered increased decreased reduced extended shortened postponed delayed rescheduled cancelled canceled quit stopped
+    left dropped removed deleted retired deprecated discontinued sold resigned ended became again new since currently
+    nowadays promoted transferred relocated updated fixed resolved abandoned resumed these reverted gave took
+    现在 已 已经 改 改为 改成 改到 改用 换 换成 换到 不再 搬 搬到 迁移 迁到 升级 取消 停 停用 下线 离职 辞职 调整 推迟 延期 提高 缩短 放弃 再
+    目前 涨 新 ahora ya agora maintenant plus jetzt mehr теперь больше"""
+)
+HEDGES = word_set(
+    """may might maybe perhaps possibly probably likely unlikely could would seem apparently supposedly allegedly
+    reportedly suspect think believe guess unsure unconfirmed almost nearly roughly approximately around sometimes
+    occasionally rarely seldom often usually mostly partly hardly barely slightly somewhat tend temporarily
+    可能 也许 大概 或许 似乎 偶尔 有时 通常 经常"""
+)
+INTENTS = word_set(
+    """want wish hope plan intend aim goal dream consider try attempt pretend claim say said tell told ask joke imagine
+    expect propose suggest offer promise apply wonder aspiring need 想 打算 计划 希望 准备 考虑"""
+)
+PAST_STATES = word_set(
+    "former formerly previously once earlier originally initially until till ex old 以前 曾经 曾 原来"
+)
+CONDITIONS = word_set("if unless when whenever while except only provided assuming whether but though although however")
+QUANTIFIERS = word_set(
+    "only some few several many most least more less fewer both either half twice other another exactly just sole"
+)
+UNIVERSALS = word_set("all every always any everyone everything everywhere")
+DUTIES = word_set("must should can shall")
+MARKERS = word_set(
+    """from to by over than before after if unless when whenever while until without against under above below into onto
+    or not no because for between except through via per behind inside outside then"""
+)
+"""Small words that give the words after them a role, as in "from A to B"."""
+MANY_VALUED = word_set(
+    """like love enjoy dislike hate speak know play own visit allergic allergy interested want learn read watch support
+    accept allow contain include offer sell attend join member collect grow avoid ask buy bought went met won apply add
+    fix take good bad also 喜欢 爱 会 想 想要 去过 过敏 支持 有 讨厌 熟悉 擅长 感兴趣 参加 加入 看过 含 卖"""
+)
+"""Relations that hold for several things at once, so that a second value is no contradiction."""
+SINGLE_VALUED = word_set(
+    """favorite favourite preferred prefer default primary main current sole only live based located headquartered name
+    age old address phone email employer work lead head owner maintainer version port limit maximum minimum cap
+    target deadline due price cost rate budget salary weight weigh status host run written pinned set
+    最 默认 主要 主力 住 住在 总部 负责人 版本 端口 上限 目标 截止 预算 是"""
+)
+IRREGULAR_PASTS = word_set(
+    """was were had did went gave took made got bought sold ran wrote spoke drove ate drank taught thought brought came
+    became began left met paid said saw sent spent told won lost built chose felt found kept knew led flew grew held
+    broke fell swam sang slept wore lent rode drew threw stood understood"""
+)
+VERBS = word_set(
+    """is was has had does did can cannot will would like love enjoy dislike hate prefer want need hope plan aim intend
+    live work own use drive eat drink speak play read write take keep go run teach study learn know think believe feel
+    find get give make pay wake sleep smoke attend visit travel avoid buy sell cook bake collect grow watch listen wear
+    suffer struggle volunteer manage lead mentor report send call ask meditate practice practise swim cycle walk ride
+    fly hold carry support subscribe belong spend save weigh value appreciate admire care tend decide choose move switch
+    start stop quit finish join leave book pack stay train coach host miss try express mention encourage adopt receive
+    earn rent shop code build develop maintain update draft edit review track follow refuse consider look search"""
+)
+"""Verbs with which a memory about its user commonly begins."""
+_SAME_WORDS = """never not|each every|named called name|mom mum mother|dad father|kid kids child children|colour color
+    |favourite favorite|neighbour neighbor|repo repository|config configuration|db database|app application
+    |env environment|var vars variable|docs documentation|info information|admin admins administrator
+    |maths math mathematics|buy bought purchase|begin began start|movie film|photo photograph|need require
+    |ask request|gave give given|wrote write written|ran run|took take taken|kept keep|paid pay|sent send|made make
+    |built build|taught teach|sold sell|went go|lost lose|chose choose chosen|spoke speak spoken|held hold|led lead"""
+SAME_WORDS = {word: group.split()[-1] for group in _SAME_WORDS.split("|") for word in group.split()}
+"""Spellings, short forms and irregular forms, each with the word that stands for them all."""

@@ -11,12 +11,13 @@ import numpy as np
 import pandas as pd
 
 from dreamkit.files import read_text
-from dreamkit.language import models, secrets
+from dreamkit.language import linear, models, secrets
 from dreamkit.language.words import content_words, stem, word_set
 from dreamkit.stores.markdown import parse
 
 _NEAR = 0.4
 _CANDIDATES = 3
+_BLOCK = 5000
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z])|(?<=[。！？])|\n")
 # What an extractor adds when it turns an instruction into a statement.
 _FRAMING = word_set(
@@ -41,18 +42,16 @@ def find(memories: pd.DataFrame, boot_files: Sequence[str]) -> dict[int, Echo]:
     texts, passages = memories["text"].tolist(), list(files)
     if not (texts and passages):
         return {}
-    model = models.model_for(texts + passages)
-    known = models.embed(passages, model=model)
     is_boot_file = memories["file"].isin([str(path) for path in paths]).to_numpy()
     meanings = [_meaning(passage) for passage in passages]
     found = {}
-    for position, similarities in _near(texts, known, model):
+    for position, similarities in _near(texts, passages):
         if not is_boot_file[position]:
             said = _meaning(texts[position])
             nearest = np.argsort(-similarities, kind="stable")[:_CANDIDATES].tolist()
             score, at = max((_score(said, meanings[at], float(similarities[at])), -at) for at in nearest)
             found[position] = Echo(files[passages[-at]], passages[-at], round(score, 3))
-    return found
+    return dict(sorted(found.items()))
 
 
 def _passages(path: Path) -> Iterator[str]:
@@ -61,11 +60,15 @@ def _passages(path: Path) -> Iterator[str]:
         yield from filter(None, map(str.strip, (text, *_SENTENCE_END.split(text))))
 
 
-def _near(texts: list[str], known: np.ndarray, model: str, block: int = 10_000) -> Iterator[tuple[int, np.ndarray]]:
-    for start in range(0, len(texts), block):
-        similarities = models.embed(texts[start : start + block], model=model) @ known.T
-        for at in np.flatnonzero(similarities.max(axis=1) >= _NEAR).tolist():
-            yield start + at, similarities[at]
+def _near(texts: list[str], passages: list[str]) -> Iterator[tuple[int, np.ndarray]]:
+    """Each text is read by the model that judged it for junk, whose vectors are cached already."""
+    for model, positions in linear.models_of(texts).items():
+        known = models.embed(passages, model=model)
+        for start in range(0, len(positions), _BLOCK):
+            block = positions[start : start + _BLOCK]
+            similarities = models.embed([texts[at] for at in block], model=model) @ known.T
+            for at in np.flatnonzero(similarities.max(axis=1) >= _NEAR).tolist():
+                yield block[at], similarities[at]
 
 
 class _Meaning(NamedTuple):

@@ -16,7 +16,7 @@ _LINKS = word_set(
     "both called named including plus specifically well additionally moreover myself mine themselves i'd i'll "
     "叫 名 且 同 时 另 外 此"
 )
-_ALIKE = {word: "like" for word in ("enjoy", "love", "prefer")} | dict.fromkeys(("no", "don't", "doesn't"), "not")
+_ALIKE = {"enjoy": "like", "love": "like", "prefer": "like", "no": "not", "don't": "not", "doesn't": "not"}
 
 
 def is_faithful(draft: str, sources: Sequence[str]) -> bool:

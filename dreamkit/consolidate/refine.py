@@ -16,6 +16,7 @@ from dreamkit.language.llm import Llm
 from dreamkit.language.words import words
 from dreamkit.plan import Cited, Plan, Proposal
 from dreamkit.progress import progress
+from dreamkit.settings import Settings
 from dreamkit.stores.memories import cite
 
 if TYPE_CHECKING:
@@ -41,7 +42,7 @@ _VERDICTS = {"duplicate": "the same fact", "conflict": "a contradiction", "disti
 _EXPECTED = {"merge": "duplicate", "conflict": "conflict"}
 
 
-def refine(plan: Plan, llm: Llm, audit: Audit | None = None) -> Plan:
+def refine(plan: Plan, llm: Llm, audit: Audit | None = None, settings: Settings | None = None) -> Plan:
     """`plan` with the LLM's drafts and opinions. Its proposals keep their ids, and stand wherever the LLM fails.
 
     Parameters
@@ -49,10 +50,15 @@ def refine(plan: Plan, llm: Llm, audit: Audit | None = None) -> Plan:
     audit
         The plan's audit. With it, pairs just under a threshold and memories that are hard to reword are asked
         about too, and may become new proposals.
+    settings
+        Those that the plan was made with; by default, the saved ones.
     """
+    settings = settings or Settings.load()
+    # Pi's written rules have no thresholds to miss, and no rewrites.
+    audit = None if settings.consolidate.rules == "pi" else audit
     adviser = _Adviser(llm)
     taken = {id for proposal in plan for id in proposal.memory_ids}
-    near = _near_misses(audit) if audit else []
+    near = _near_misses(audit, settings) if audit else []
     proposals = []
     with progress("Asking the LLM", len(plan) + len(near)) as advance:
         for proposal in plan:
@@ -64,25 +70,24 @@ def refine(plan: Plan, llm: Llm, audit: Audit | None = None) -> Plan:
                 taken.update(backed.memory_ids)
             advance(1)
     if audit:
-        room = audit.settings.consolidate.max_rewrites - sum(p.details.get("group") == "Wording" for p in plan)
+        room = settings.consolidate.max_rewrites - sum(p.details.get("group") == "Wording" for p in plan)
         awkward = [memory for memory in _awkward(audit) if memory.id not in taken]
         proposals += filter(None, map(adviser.reworded, awkward[: max(room, 0)]))
     return replace(plan, proposals=tuple(proposals))
 
 
-def _near_misses(audit: Audit) -> list[Proposal]:
-    current = audit.settings.consolidate
+def _near_misses(audit: Audit, settings: Settings) -> list[Proposal]:
+    current = settings.consolidate
     cuts = {"merge": current.merge_threshold, "conflict": current.conflict_threshold}
     lower = {f"{kind}_threshold": max(0.1, cut - MARGIN) for kind, cut in cuts.items()}
-    wider = audit.plan(audit.settings.change(consolidate=lower))
+    wider = audit.plan(settings.change(consolidate=lower))
     return [proposal for proposal in wider if proposal.score < cuts.get(proposal.kind, 0) and not proposal.safe]
 
 
 def _awkward(audit: Audit) -> Iterator[Cited]:
-    if audit.settings.consolidate.rules != "pi":
-        for memory in cite(audit.checks.rewritable()):
-            if third_person.is_first_person(memory.text) or len(words(memory.text)) > MOST_WORDS:
-                yield memory
+    for memory in cite(audit.checks.rewritable()):
+        if third_person.is_first_person(memory.text) or len(words(memory.text)) > MOST_WORDS:
+            yield memory
 
 
 class _Adviser:

@@ -24,7 +24,8 @@ def refit(labelled: Path, *, into: Path = junk.WEIGHTS.parent) -> dict[str, floa
     """Write new weights from the files in `labelled`, and return the held-out figures."""
     examples = pd.DataFrame(_read(labelled), columns=["store", "kind", "category", "text"]).drop_duplicates("text")
     examples["english"] = examples["text"].map(is_english)
-    junk_models, category_models, figures = {}, {}, {}
+    junk_models, category_models = {}, {}
+    figures: dict[str, float] = {}
     # The multilingual model learns from the English examples too.
     for language, model, used in (
         ("English", models.ENGLISH, examples[examples["english"]]),

@@ -10,6 +10,7 @@ from dreamkit.language.secret_values import Secret, is_placeholder
 
 _FORMATS = {
     "token": (
+        r"sk-(?:proj|ant|or|live|test|svcacct|admin)-(?=[\w-]{0,60}?\d)[\w-]{12,}",
         r"sk[-_](?=[\w-]{0,60}?[A-Za-z0-9]{14})[\w-]{17,}",
         r"(?:m0|xai|pplx|nvapi|tvly|csk|fc|pa|key|secret)-(?:[a-z]{2,4}-)?"
         r"(?:[A-Za-z0-9]{24}|(?=\w*[A-Z])[\w-]{36})[\w-]*",
@@ -52,7 +53,7 @@ _SHORTEST = 20
 _RUN = re.compile(f"[{re.escape(_TOKEN_CHARACTERS)}]{{{_SHORTEST},}}")
 _FLATTEN = bytes(ord("a" if chr(byte) in _TOKEN_CHARACTERS else " ") for byte in range(256))
 _LONG_RUN = b"a" * _SHORTEST
-_WORDS = re.compile(r"[a-z]+(?:[-_./][a-z]{1,15}\d?|[-_.]\d{1,4}){2,}")
+_WORDS = re.compile(r"(?!sk-(?:proj|ant|or)-)[a-z]+(?:[-_./][a-z]{1,15}\d?|[-_.]\d{1,4}){2,}")
 
 _ARMOUR = r"-{3,5} ?%s [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)? ?-{3,5}"
 _BEGIN, _END = re.compile(_ARMOUR % "BEGIN"), re.compile(_ARMOUR % "END")

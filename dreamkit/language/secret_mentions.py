@@ -48,7 +48,7 @@ _HARMLESS_TOKEN = _compile(
 _CLOSE = r"(?:\\?[\"'`]\]?|\*\*|__)?"
 _ASSIGN = _compile(
     rf"{_CLOSE}(?: ?\([^()\n]{{1,30}}\))?[ \t]{{0,20}}"
-    r"(?::=|=>|=(?!=)|[:：＝]|\||>(?=[^<\s]+</))(?:\*\*(?=\s))?"
+    r"(?::=|=>|=(?!=[ =\"'])|[:：＝]|\||>(?=[^<\s]+</))(?:\*\*(?=\s))?"
 )
 _ABOUT = r"(?: (?:for|of|to|on|at|in)(?: [^\s\[\],;:=]{1,40}(?<![.!?])){1,6}?| \([^()\[\n]{1,30}\))?"
 _CHANGED = r"(?:changed|reset|set|updated|rotated)"
@@ -58,22 +58,29 @@ _SAYS = _compile(
     r"|:(?= )| ?(?:->|→)| =(?= ))"
     r"| ?(?:[（(][^（()）\n]{1,20}[）)])?[一-鿿]{0,6}?(?:是|为|為|改成|换成|设成|设置成|[:：])了?[:：]?"
 )
-_ADJOINS = _compile(rf"{_CLOSE}(?:{_ABOUT} to(?= )|(?: from| of| [-–—]|,)(?= ))?")
+_APPOSITION = r"(?:(?<= password)|(?<= key)|(?<= token)),(?= [^\s=]{1,200},)"
+_ADJOINS = _compile(
+    rf"{_CLOSE}(?: to(?= [a-z]{{0,40}}[\d!@#$%&*])|{_ABOUT} to(?= )|(?: from| of| [-–—])(?= )|{_APPOSITION})?"
+)
 _THEN = _compile(r"[\"'`]? (?:to|->|→) ")
-_OPEN = re.compile(r"[ \t　]{0,20}(?:\*\*(?=[^*\s])|\((?=[^\s()]{1,200}\)(?![!-+\-/-~])))?")
+_OPEN = re.compile(r"[ \t　]{0,20}(?:\*\*(?=[^*\s])|[bfr](?=['\"])|\((?=[^\s()]{1,200}\)(?![!-+\-/-~])))?")
 _QUOTED = re.compile(
     r'\\"([^"\\\n]{1,200})\\"|"((?:[^"\\\n]|\\.){1,200})"'
     r"|'([^'\n]{1,200})'(?!\w)|`([^`\n]{1,200})`|[“「‘]([^”」’\n]{1,200})[”」’]"
 )
-_BARE_CHARACTER = r"(?:(?![;&,][\w ]{1,24}=|\\[nr\"]|</|\*\*(?![\w*]))[!#-_a-~¡-ɏ])"
+_NEXT_FIELD = r"[;&,](?:[A-Z]?[a-z]{2,12}|[A-Z]{3,12})(?:[ _]?[A-Za-z][a-z]{1,12}+|_[A-Z]{1,12}+){0,3}+="
+_BARE_CHARACTER = rf"(?:(?!{_NEXT_FIELD}|\\[nr\"]|</|\)\]\(|\*\*(?![\w*]))[!#-_a-~¡-ɏ])"
 _BARE = re.compile(rf"[\"'`]?({_BARE_CHARACTER}{{1,{JUDGED}}})")
 _REST = re.compile(f"{_BARE_CHARACTER}*+")
-_CLAUSE_END = re.compile(r"(?:\*\*)?[ \t]{0,20}(?:$|[\r\n,;|)，。；]|\.(?!\w)|\(|#|and\b|\\n)")
+_CLAUSE_END = re.compile(
+    r"(?:\*\*)?[ \t]{0,20}(?:$|[\r\n,;|()#，。；]|\.(?!\w)|\\n|(?:and|but|for|on|since|until|which|now)\b)"
+)
 _PHRASE = re.compile(r"[a-z]{3,12}(?: [a-z]{3,12}){3,23}")
-_DIGITS = re.compile(r"[#*]?\d{3,12}(?:[- ]\d{2,4}){0,3}[#*]?")
+_DIGITS = re.compile(r"[#*]?(?:\d{3,12}|\d{1,4}(?:[- ]\d{1,4}){2,3}|\d{3,4}[- ]\d{3,4})[#*]?")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d-\d\d-\d{4}")
 _YEAR = re.compile(r"(?:19|20)\d\d\b")
-_SYMBOL = re.compile(r"\w[!@#$%^&*]+\w")
-_UNIT = _compile(r" ?(?:char|digit|bit|byte|day|times|iterations|位|个|天|次|年)")
+_SYMBOL = re.compile(r"[!@#$%^&*+=~].|[a-z][A-Z]{2}[a-z]|[A-Z]{2}[a-z][A-Z]")
+_QUANTITY = _compile(r"\d{1,6} ?(?:(?:char(?:acter)?|digit|bit|byte|day|time|iteration)s?\b|[位个天次年])")
 
 
 class _Value(NamedTuple):
@@ -87,39 +94,46 @@ def named(text: str, lowered: str) -> Iterator[Secret]:
     """Values that follow a name such as `DB_PASSWORD`, "the door code" or "密码"."""
     if not any(map(lowered.__contains__, _NAME_CUES)):
         return
-    position = 0
-    while name := _NAME.search(text, position):
-        position = name.end()
-        kind = str(name.lastgroup)
-        if kind == "token" and _HARMLESS_TOKEN.search(text, max(0, name.start() - 14), name.start()):
+    inside = range(0)
+    for name in _NAME.finditer(text):
+        kind, start = str(name.lastgroup), name.start()
+        if start in inside or (kind == "token" and _HARMLESS_TOKEN.search(text, max(0, start - 14), start)):
             continue
-        if value := _value_of(name, kind):
+        for value in _values_of(name, kind):
             yield Secret(kind, value.start, value.end)
-            position = value.end
+            inside = range(value.start, value.end)
             successor = _value_after(_THEN, text, value.end)
             if successor and "from" in text[name.end() : value.start] and looks_chosen(successor.text):
                 yield Secret(kind, successor.start, successor.end)
 
 
-def _value_of(name: re.Match[str], kind: str) -> _Value | None:
+def _values_of(name: re.Match[str], kind: str) -> Iterator[_Value]:
+    """A sentence may be read in several ways, and each reading that gives a secret counts."""
     text = name.string
+    is_secret = {"password": _is_password, "token": _is_token, "pin": _is_pin}[kind]
     for link in (_ASSIGN, _SAYS, _ADJOINS):
         value = _value_after(link, text, name.end())
-        if value is None or _UNIT.match(text, value.end):
+        if value is None or _QUANTITY.match(text, value.start):
             continue
-        if kind == "pin":
-            is_secret = _DIGITS.fullmatch(value.text) and (len(value.text) > 3 or name[0].lower().startswith("cv"))
-        elif kind == "token":
-            assigned = link is _ASSIGN and name[0].lower() not in ("token", "key", "auth") and " " not in value.text
-            variable = name[0].isupper() and text[name.end() : value.start].strip("\"'") == "=" and name[0] != "_KEY"
-            is_secret = looks_generated(value.text) or ((variable or assigned) and looks_mixed(value.text))
+        if kind == "password" and link is not _ADJOINS and (phrase := _passphrase(text, value)):
+            yield phrase
+        elif is_secret(name, link, value):
+            yield _whole(text, value)
         else:
-            if link is not _ADJOINS and (phrase := _passphrase(text, value)):
-                return phrase
-            is_secret = _is_password(name, link, value)
-        if is_secret:
-            return _whole(text, value)
-    return None
+            continue
+        if link is _ASSIGN:
+            return
+
+
+def _is_pin(name: re.Match[str], link: re.Pattern[str], value: _Value) -> bool:
+    return _is_code(value.text) and (len(value.text) > 3 or name[0].lower().startswith("cv"))
+
+
+def _is_token(name: re.Match[str], link: re.Pattern[str], value: _Value) -> bool:
+    is_variable = name[0].isupper() and name.string[name.end() : value.start].strip("\"'") == "="
+    is_assigned = link is _ASSIGN and name[0].lower() not in ("token", "key", "auth") and " " not in value.text
+    is_explicit = (is_variable or is_assigned) and name[0] != "_KEY"
+    return looks_generated(value.text) or (is_explicit and looks_mixed(value.text))
 
 
 def _is_password(name: re.Match[str], link: re.Pattern[str], value: _Value) -> bool:
@@ -129,14 +143,18 @@ def _is_password(name: re.Match[str], link: re.Pattern[str], value: _Value) -> b
     if name[0].lower() in ("pass", "pwd", "pw") and not name[0].isupper():
         return looks_chosen(said) and (link is not _ADJOINS or looks_mixed(said)) and not said.isdigit()
     if link is _ADJOINS and not flag:
-        is_number = _DIGITS.fullmatch(said) and len(said) >= 4 and not _YEAR.match(said)
+        is_number = _is_code(said) and len(said) >= 4 and not _YEAR.match(said)
         has_symbol = " " not in said and (value.quoted or _SYMBOL.search(said)) and looks_chosen(said)
-        return bool(looks_mixed(said) or is_number or has_symbol)
+        return bool(looks_mixed(said) or looks_generated(said) or is_number or has_symbol)
     if looks_chosen(said) and not value.quoted:
         return True
     if not is_literal(said) or all(map(is_talk, said.split()[:2])):
         return False
     return value.quoted or flag or between == "=" or (len(said) >= 4 and bool(_CLAUSE_END.match(text, value.end)))
+
+
+def _is_code(value: str) -> bool:
+    return bool(_DIGITS.fullmatch(value)) and not _DATE.fullmatch(value)
 
 
 def _passphrase(text: str, value: _Value) -> _Value | None:

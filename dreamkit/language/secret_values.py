@@ -24,22 +24,33 @@ _PLACEHOLDER = re.compile(
     r"(?:pass(?:word|wd|phrase)?|pwd?|secret|token|(?:api[-_]?)?key)$",
     re.IGNORECASE,
 )
-_REFERENCE = re.compile(
-    r"\$[{(]|\$[A-Z_][A-Z0-9_]*$|\$[a-z_]+$|\$env:|%\w+%$|%[s(]|\{\{|#\{|<[\w -]+>|[(<\[][A-Za-z]+$"
-    r"|[A-Z]+(?:_[A-Z]+\d?)+$"
-    r"|[a-z][a-z0-9+]*://|arn:|(?:env|vault|file|secrets?|ssm|ref):|[~.]{0,2}/[\w.-]+/[a-z_./-]*$|[~.]{1,2}/|[A-Z]:\\"
-    r"|/(?:etc|run|var|home|root|opt|srv|tmp|Users)/"
-    r"|[\w./-]*\.(?:env|txt|json|ya?ml|md|pem|key|toml|conf|kdbx|py|[jt]s)$"
-    r"|[A-Za-z_][\w.]*(?:\(|\[(?:[\"'\]a-z]|$))|[A-Za-z_]+(?:[?!]?\.(?:[A-Za-z_]+|[A-Z0-9]+_[A-Z0-9_]+))+!?$|[\w.+-]+@[\w-]+\.[a-z.]{2,}$"
-    r"|(?:[a-z_]*_(?:pass(?:word|wd)?|pwd|token|secret|key)|password_[a-z_]+)$|!(?:vault|secret)$|pk_(?:live|test)_"
-    r"|(?:new|old|db|user|admin|current|hashed|plain|raw|api|auth|access|client)(?:Password|Pwd|Token|Secret|Key)$"
+_IDENTIFIER = r"_?(?:[a-z]\.)?[A-Za-z][a-z]+(?:[._]+[A-Za-z][a-z]*+\d?|[A-Z][a-z]++|[A-Z]{2,4}+)*+"
+_REFERENCES = (
+    # Variables and templates.
+    r"\$\{[\w#!]{2}|\$\([a-z<]{2}|\$[A-Z_][A-Z0-9_]*$|\$[a-z_]+$|\$env:|%\w+%$|%s$|%\([a-z]{2}|[$#]?\{\{|#\{[a-z]",
+    r"[A-Z]+(?:_[A-Z]+\d?)+$|<[\w -]+>|[(<\[][A-Za-z][a-z]*$|!(?:vault|secret)$",
+    # Files and addresses.
+    r"[a-z][a-z0-9+]*://|arn:|(?:env|vault|file|secrets?|ssm|ref):|/[\w.-]+/[a-z_./-]*$|[~.]{1,2}/[a-z.]|[A-Z]:\\",
+    r"/(?:etc|run|var|home|root|opt|srv|tmp|Users)/|[\w./-]*\.(?:env|txt|json|ya?ml|md|pem|key|toml|conf|kdbx|py|[jt]s)$",
+    r"[a-z.+-]+@[a-z-]+\.[a-z.]{2,}$",
+    # Code: calls, subscripts, attributes and names.
+    rf"{_IDENTIFIER}[(\[](?:$|[\"')\]]|(?:{_IDENTIFIER}|[A-Z_]+|[a-z]|\d+)(?:$|[.,()\[\]]))",
+    r"(?:_?[a-z]|self|this|env|process|os|config|settings|args|options|req|request|var|data|user|secrets)"
+    r"\??\.[A-Za-z_][A-Za-z_.?]+!?$",
+    r"[A-Za-z_.?]+\.\w*(?i:pass|pwd|token|secret|key)[A-Za-z_]*!?$",
+    r"(?:[a-z_]*_(?:pass(?:word|wd)?|pwd|token|secret|key)|password_[a-z_]+)$",
+    r"(?:new|old|db|user|admin|current|hashed|plain|raw|api|auth|access|client)(?:Password|Pwd|Token|Secret|Key)$",
+    # Keys that are meant to be published.
+    r"pk_(?:live|test)_",
 )
+_REFERENCE = re.compile("|".join(_REFERENCES))
 _JARGON = re.compile(
     r"\d{4}[-/.]\d\d?(?:[-/.]\d\d?)?(?:T[\d:.]+Z?)?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d\d?:\d\d(?::\d\d)?|v?\d+(?:\.\d+)+"
-    r"|\d+(?:[-–~]\d+)?\+?-?(?:char(?:acter)?|digit|bit|byte|word|letter|day|week|month|year|hour|min(?:ute)?|[dhmk])s?"
-    r"|\d+[-–~]\d{1,2}|[<>≥≤=]+\d+|\d{1,3}\+|scram-sha-\d+"
-    r"|(?:sha|md|aes|rsa|[hre]s|utf|base|pbkdf|argon|oauth|fido|wpa|tls|ed)-?\d.{0,12}"
-    r"|[12]password(?:'s)?|[a-z0-9]+(?:-[a-z]+)*-(?:protected|based|hashed|encoded|encrypted|only|sensitive|free)",
+    r"|\d+(?:[-–~]\d+)?\+?-?(?:(?:char(?:acter)?|digit|bit|byte|word|letter|day|week|month|year|hour|min(?:ute)?)s?)"
+    r"|\d{1,3}[dhmk]|\d+[-–~]\d{1,2}|[<>≥≤=]+\d+|\d{1,3}\+|[12]password(?:'s)?"
+    r"|(?:(?:scram-)?sha-?(?:1|256|384|512)|md5|aes-?(?:128|256)|rsa-?\d{4}|[hre]s(?:256|384|512)|utf-?8|base64|pbkdf2"
+    r"|argon2(?:id|i|d)?|oauth2|fido2|wpa[23]|ed25519)(?:-[a-z0-9]+)*"
+    r"|[a-z0-9]+(?:-[a-z]+)*-(?:protected|based|hashed|encoded|encrypted|only|sensitive|free)",
     re.IGNORECASE,
 )
 # What is said about passwords. A word on this list is never taken for one unless it is assigned or quoted.
@@ -55,7 +66,8 @@ _TALK = re.compile(
     |characters?|digits?|letters?|words?|minimum|maximum|length|policy|manager|vault|keychain|keyring|env|login|field
     |str|string|int|bool|boolean|bytes|text|any|varchar|hash|value|input|prompt|error|failure|success|auth|readonly
     |bitwarden|lastpass|keepass(?:xc)?|dashlane|nordpass|icloud|bcrypt|scrypt|ldap|sso|secretstr|elsewhere|offline
-    |[a-z]{2,}(?:ed|ly|ing|ble|ive|ory|ary|ful|less|ous|ial|nal|cal|ent|tion)|[a-z]+n't
+    |somewhere|nowhere|everywhere|unnecessary|overdue|important|crucial|vital|essential|overkill|optional|specific
+    |[a-z](?-i:[a-z]+)(?:ed|ly|ing|ble|ive|ory|ary|ful|less|ous|ial|nal|cal|ent|tion)|[a-z]+n't
     |(?:case|auto|self|one|non|per|user|re|write|read)-[a-z-]+""",
     re.IGNORECASE | re.VERBOSE,
 )

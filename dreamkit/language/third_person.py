@@ -10,7 +10,9 @@ OPENINGS = ("I ", "I'", "I’", "My ", "我")
 _FIRST_PERSON = re.compile(
     r"(?<![\w/-])(?:I(?=['’][mvdl]| [a-z])|[Mm]y|me|myself|[Ww]e|[Oo]ur)(?![\w/-])|(?<![自忘])我"
 )
-_QUOTED = re.compile(r'"[^"\n]{0,200}"|“[^”\n]{0,200}”|`[^`\n]{0,200}`')
+_NOT_THE_SPEAKER = re.compile(
+    r'"[^"\n]{0,200}"|“[^”\n]{0,200}”|`[^`\n]{0,200}`|\b(?i:type|phase|part|class|stage|grade|war) I\b'
+)
 _SUBJECT = re.compile(r"I(?:(['’](?:m|ve))|((?: (?:always|never|usually|often|only|really|also|still))?) ([a-z'’]+))\b")
 # Anything further on that would have to change too, or that must not.
 _TANGLED = re.compile(r"(?i)\b(?:I|me|mine|myself|we|us|our|you|your|and|but|or|then)\b|[\"“`?？;\n我你您咱]|[.!] ")
@@ -24,7 +26,7 @@ _REGULAR = word_set(
 
 
 def is_first_person(text: str) -> bool:
-    return _FIRST_PERSON.search(_QUOTED.sub("", text)) is not None
+    return _FIRST_PERSON.search(_NOT_THE_SPEAKER.sub("", text)) is not None
 
 
 def reword(text: str) -> str | None:

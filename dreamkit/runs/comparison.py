@@ -16,6 +16,7 @@ from dreamkit.display import Displayed
 from dreamkit.errors import DreamkitError
 from dreamkit.language import secrets
 from dreamkit.plan import Cited, Plan, Proposal, proposal_id
+from dreamkit.progress import progress
 from dreamkit.runs.run import list_runs
 from dreamkit.runs.snapshots import read, watched
 from dreamkit.stores.base import Store
@@ -186,27 +187,36 @@ def _differences(then: Held, now: Held) -> list[Difference]:
 
 def _judge(differences: list[Difference], remaining: list[Kept]) -> None:
     """A memory is covered only from its own scope; in files, from under its own headings or by what is new."""
-    groups: dict[tuple[str, str], list[Difference]] = {}
+    groups: dict[tuple[str, str], tuple[list[Difference], list[Kept]]] = {}
     for difference in differences:
         if difference.before and difference.change in ("removed", "edited"):
-            groups.setdefault(_place(difference.before), []).append(difference)
-    if not groups:
+            difference.coverage = "lost"
+            groups.setdefault(_place(difference.before), ([], []))[0].append(difference)
+    for kept in remaining:
+        groups.get(_place(kept), ([], []))[1].append(kept)
+    with progress("Looking for lost facts", len(groups)) as advance:
+        for gone, others in groups.values():
+            _cover(gone, others)
+            advance(1)
+    new_in_files = [d.after for d in differences if d.after and d.after.cited.file]
+    _cover([difference for difference in differences if difference.coverage == "lost"], new_in_files)
+
+
+def _cover(gone: list[Difference], others: list[Kept]) -> None:
+    if not (gone and others):
         return
     from dreamkit.consolidate import relations
 
-    by_place: dict[tuple[str, str], list[Kept]] = {}
-    for kept in remaining:
-        by_place.setdefault(_place(kept), []).append(kept)
-    fresh = [d.after for d in differences if d.after and d.after.cited.file]
-    for place, group in groups.items():
-        others = list(dict.fromkeys([*by_place.get(place, []), *fresh]))
-        found = relations.compare([d.memory.text for d in group], [kept.cited.text for kept in others])
-        for difference, relation in zip(group, found, strict=True):
-            covered = relation.same is not None
-            difference.coverage = "covered" if relation.safe else "probably covered" if covered else "lost"
-            difference.contradicted = not covered and relation.contradicts is not None
-            near = next((n for n in (relation.same, relation.contradicts, relation.extends) if n is not None), None)
-            difference.nearest = None if near is None else others[near]
+    found = relations.compare([d.memory.text for d in gone], [kept.cited.text for kept in others])
+    for difference, relation in zip(gone, found, strict=True):
+        near = next((n for n in (relation.same, relation.contradicts, relation.extends) if n is not None), None)
+        if relation.same is not None:
+            difference.coverage = "covered" if relation.safe else "probably covered"
+        if near is not None:
+            difference.nearest, difference.contradicted = (
+                others[near],
+                relation.same is None and near == relation.contradicts,
+            )
 
 
 def _attribute(differences: list[Difference], snapshot: Snapshot) -> None:

@@ -52,16 +52,16 @@ def watched(source: Any) -> Store:
     The index of a `memory` folder stands for the whole folder, and a file or folder that is gone still has a past.
     """
     if isinstance(source, str | os.PathLike) and os.fspath(source) and not Path(source).expanduser().exists():
-        store = _with_topic_files(markdown.MarkdownStore(Path(source)))
+        store = with_topic_files(markdown.MarkdownStore(Path(source)))
         if Snapshots(store.address).listed():
             return store
     store = opening.open(source)
     if not isinstance(store, markdown.MarkdownStore | _HasRecords):
         raise NoSnapshotsError("A store of this kind cannot be copied for a snapshot. Export it to a file first.")
-    return _with_topic_files(store) if isinstance(store, markdown.MarkdownStore) else store
+    return with_topic_files(store) if isinstance(store, markdown.MarkdownStore) else store
 
 
-def _with_topic_files(store: markdown.MarkdownStore) -> markdown.MarkdownStore:
+def with_topic_files(store: markdown.MarkdownStore) -> markdown.MarkdownStore:
     is_index = store.path.name == "MEMORY.md" and store.path.parent.name == "memory"
     return markdown.MarkdownStore(store.path.parent) if is_index else store
 

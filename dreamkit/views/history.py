@@ -63,7 +63,7 @@ def summary(comparison: Comparison) -> Markup:
             Tile(lost, "Facts lost", "nothing covers them", "bad" if lost else "good"),
             *([Tile(files, "Files deleted", "restored whole", "bad")] if files else []),
             Tile(counts["removed"], "Removed", f"of {count(comparison.snapshot.size, 'memory')}"),
-            Tile(counts["edited"], "Edited", "other words, same id"),
+            *([Tile(counts["edited"], "Edited", "other words, same id")] if counts["edited"] else []),
             Tile(counts["moved"] + counts["retagged"], "Moved or retagged", "the same words"),
             Tile(counts["added"], "Added", f"{comparison.loaded:,} now"),
         ),

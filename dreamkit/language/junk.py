@@ -13,7 +13,7 @@ from dreamkit.language import junk_cues, junk_shapes, linear, models
 from dreamkit.language.cache import Table, text_keys
 
 FORMAT = 1
-"""Of the weights and of the cached verdicts. Raise it whenever a cue or a shape changes."""
+"""Of the weights and of the cached verdicts. Raise it whenever a cue or a shape changes, and refit."""
 WEIGHTS = Path(__file__).with_name("junk_weights.json")
 THRESHOLD = 0.5
 

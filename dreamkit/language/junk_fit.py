@@ -74,8 +74,10 @@ def _fit_categories(rows: np.ndarray, names: np.ndarray) -> linear.Fitted:
 
 
 def _fit_junk(rows: np.ndarray, kinds: np.ndarray) -> linear.Fitted:
-    # Junk whose kind is not labelled serves to measure only.
-    rows, kinds = rows[kinds != _ANY_JUNK], kinds[kinds != _ANY_JUNK]
+    if (unnamed := kinds == _ANY_JUNK).any():
+        # Junk whose kind is not labelled takes the kind that the rest suggests.
+        guesses = junk.predict(rows, _fit_junk(rows[~unnamed], kinds[~unnamed]))[:, 0].astype(int)
+        kinds = np.where(unnamed, np.array(junk.LEARNT)[guesses], kinds)
     weights = _regress(rows, kinds, (*junk.LEARNT, _KEEP), 1.5)
     odds = weights[:-1] - weights[-1]
     odds[:, -1] += np.log(JUNK_SHARE / (1 - JUNK_SHARE)) - np.log((kinds != _KEEP).sum() / (kinds == _KEEP).sum())

@@ -27,7 +27,14 @@ _PROGRAMS = (
     "apt|apt-get|bash|brew|cargo|cat|cd|chmod|cp|curl|docker|echo|gh|git|go|grep|helm|journalctl|kubectl|ls|make|mkdir"
     "|mv|node|npm|npx|openclaw|pip|pnpm|ps|pytest|python3?|rm|rsync|scp|sed|ssh|sudo|systemctl|tail|terraform|uv|yarn"
 )
-_COMMAND = re.compile(rf"(?:```\w*\s+|`)?(?:\$ )?(?:{_PROGRAMS})(?: [ -_a-~\n]{{1,300}}?)?\s*(?:```|`)?")
+# Any other word counts as a program if it has two flags, or a pipe into a known one.
+_OTHER_PROGRAM = (
+    r"(?!(?:use|run|prefer|avoid|like|want)s? )[a-z./][\w./-]{1,40}"
+    rf"(?=.{{0,200}} (?:\||&&) (?:{_PROGRAMS}|awk|head|jq|less|sort|wc|xargs)\b|.{{0,100}} --?[a-z].{{0,100}} --?[a-z])"
+)
+_COMMAND = re.compile(
+    rf"(?:```\w*\s+|`)?(?:\$ )?(?:{_PROGRAMS}|{_OTHER_PROGRAM})(?: [ -_a-~\n]{{1,300}}?)?\s*(?:```|`)?"
+)
 _PROSE = re.compile(
     r"(?<![\w./=-])(?:the|an?|is|are|was|to|for|of|in|on|with|and|or|not|no|when|before|after|if|only|must|never|always"
     r"|over|instead|sure|by|from|needs|requires|uses|fails|runs|has|takes)(?![\w./=-])|[a-z][,:] |\w\.$| # | \("

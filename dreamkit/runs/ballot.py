@@ -60,6 +60,13 @@ class Ballot:
         chosen = proposal.choose(made.keep) if made.keep else proposal
         return chosen.edit(made.text) if made.text else chosen
 
+    def can_edit(self, proposal: Proposal) -> bool:
+        if proposal.kind in ("conflict", "restore"):
+            return False
+        if proposal.additions:
+            return proposal.text is not None
+        return proposal.keep is not None and (self.plan.store is None or self.plan.store.can_rewrite)
+
     def approved(self) -> Plan:
         """What Apply would do. A proposal waits until all that it requires is approved or applied."""
         wanted = {id for id, state in self.states.items() if state == "approved"}
@@ -92,8 +99,8 @@ class Ballot:
         text = proposal.edit(text.strip()).text or ""
         if secrets.mask(text) != text:
             raise DreamkitError("The new text holds what looks like a secret. Leave it out and save again.")
-        if proposal.kind == "conflict":
-            raise DreamkitError("A conflict is settled by choosing a side. Edit the memory in the Audit notebook.")
+        if not self.can_edit(proposal):
+            raise DreamkitError("This proposal cannot take other words. Approve or reject it as it stands.")
         unchanged = text == (proposal.text or (proposal.survivor.text if proposal.survivor else "")).strip()
         self._approve_as(proposal, text=None if unchanged else text)
 

@@ -100,7 +100,7 @@ def _inlined(document: str) -> Markup:
 
 
 def bars(
-    values: Mapping[str, float], title: str, *, note: str = "", wide: int = 460, limit: int = 10, label: str = "{:,}"
+    values: Mapping[str, float], title: str, *, note: str = "", wide: int = 460, limit: int = 12, label: str = "{:,}"
 ) -> Markup:
     """Labelled horizontal bars in the order given. Those past `limit` are summed; `unknown` is hatched."""
     rows = list(values.items())
@@ -108,7 +108,7 @@ def bars(
         return pieces.stack(pieces.heading(title, note), pieces.empty("Nothing to chart"))
     if len(rows) > limit:
         rows[limit - 1 :] = [(f"{len(rows) - limit + 1:,} others", sum(value for _, value in rows[limit - 1 :]))]
-    names = [shorten(name, wide // 14) for name, _ in rows]
+    names = [shorten(name, wide // 12) for name, _ in rows]
 
     def draw(axes: Axes) -> None:
         axes.set_axis_off()
@@ -120,7 +120,7 @@ def bars(
             beside(axes, name, (0, at), -8)
             beside(axes, label.format(value), (value, at), 6, MUTED)
 
-    left = 12 + int(6.6 * max(map(width, names)))
+    left = 12 + int(6.1 * max(map(width, names)))
     return chart(draw, title, note=note, size=(wide, 23 * len(rows) + 4), margins=(2, 52, 2, left))
 
 

@@ -15,7 +15,7 @@ from dreamkit.plan import Plan
 from dreamkit.views import charts, pieces
 from dreamkit.views.display import view
 from dreamkit.views.pieces import Tile
-from dreamkit.views.plan import effect, group_table
+from dreamkit.views.plan import effect, group_table, group_title
 from dreamkit.views.rendering import render
 from dreamkit.views.wording import UNKNOWN, count, listed, short_path
 
@@ -135,16 +135,15 @@ def _tally(values: pd.Series[str]) -> dict[str, int]:
 
 
 def findings(plan: Plan) -> Markup:
-    return pieces.stack(pieces.heading("Findings"), group_table(plan) if len(plan) else pieces.empty("None"))
+    sizes = Counter(map(group_title, plan)).most_common()
+    return charts.bars(dict(sizes), "Proposals by group", limit=8)
 
 
 def quality(audit: Audit) -> Markup:
     """The store against the quality targets of mem0's Dream."""
     rows = [
-        (target, f"{met:,} of {total:,}", pieces.meter(met / total) + f" {met / total:.0%}")
-        if total
-        else (target, UNKNOWN, None)
-        for target, met, total in audit.checks.targets()[["target", "met", "of"]].itertuples(index=False)
+        (target, f"{met:,} of {total:,}", f"{share:.0%} " + pieces.meter(share))
+        for target, met, total, share in audit.checks.targets().itertuples(index=False)
     ]
     table = pieces.table(["Target", "Memories", "Share"], rows, numeric=["Memories", "Share"])
     return pieces.stack(pieces.heading("Against Dream’s quality targets"), table)

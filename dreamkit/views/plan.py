@@ -42,6 +42,14 @@ def group_title(proposal: Proposal) -> str:
     return str(proposal.details.get("group") or _GROUPS.get(reason) or title_of(reason))
 
 
+def grouped(proposals: Iterable[Proposal]) -> dict[str, list[Proposal]]:
+    """Proposals by title: secrets, conflicts and merges first, and otherwise in the plan's order."""
+    groups: dict[str, list[Proposal]] = {}
+    for proposal in sorted(proposals, key=lambda p: (p.reason != "secret", p.kind != "conflict", p.kind != "merge")):
+        groups.setdefault(group_title(proposal), []).append(proposal)
+    return groups
+
+
 def sides(proposal: Proposal, *, whole: bool = False) -> tuple[list[Side], bool]:
     """The proposal's lines, and whether any text was left out to keep them short."""
     if proposal.kind in ("conflict", "restore"):
@@ -160,8 +168,8 @@ def effect(proposals: Iterable[Proposal]) -> str:
 
 def group_table(plan: Plan) -> Markup:
     """Each group's size, and how much of it is safe."""
-    sizes, safe = Counter(map(group_title, plan)), Counter(map(group_title, plan.safe()))
-    rows = [(title, size, safe[title], size - safe[title]) for title, size in sizes.items()]
+    safe = Counter(map(group_title, plan.safe()))
+    rows = [(title, len(group), safe[title], len(group) - safe[title]) for title, group in grouped(plan).items()]
     numbers = ["Proposals", "Safe", "To decide"]
     return pieces.table(["Group", *numbers], rows, numeric=numbers)
 

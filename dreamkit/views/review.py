@@ -23,6 +23,7 @@ class Standing(NamedTuple):
     draft: str | None = None
     """The text being edited."""
     whole: bool = False
+    editable: bool = False
 
 
 class Group(NamedTuple):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from markupsafe import Markup
 
 from dreamkit.consolidate.audit import Audit, audit
+from dreamkit.runs.snapshots import take_routinely
 from dreamkit.settings import Settings
 from dreamkit.stores import opening
 from dreamkit.views import pieces
@@ -23,17 +24,22 @@ class AuditedView(SourceView):
     def __init__(self, source: Source) -> None:
         super().__init__(source)
         self.source = source
+        self._opened: object = None
         self.caption = Html(grow=True)
         self.again_button = self.button("Audit again", self.reload)
 
     def run_audit(self) -> None:
         self.settings = Settings.load()
-        store = opening.open(self.source.value)
+        # A DataFrame is copied when opened, so opening it again would lose what has been applied to it.
+        if isinstance(self.source.value, str) or self.source.value is not self._opened:
+            self._store, self._opened = opening.open(self.source.value), self.source.value
+        store = self._store
         self.audit = audit(store, settings=self.settings, early=lambda plan: self.interim.show(early_findings(plan)))
         self.interim.show()
+        take_routinely(store, self.settings)
         memories = self.audit.memories
         facts = f"{count(len(memories), 'memory')} in {count(memories['scope'].nunique(), 'scope')}"
         when = f"read at {self.audit.now.astimezone():%H:%M}"
         limit = "" if store.can_rewrite else " · no new text can be written: open the store by its config for that"
-        name = Markup("<b>{}</b>").format(short_path(store.name))
+        name = Markup("<b>{}</b>").format("The demo store" if self.source.is_demo else short_path(store.name))
         self.caption.show(pieces.bar(name, pieces.muted(f"{facts} · {when}{limit}")))

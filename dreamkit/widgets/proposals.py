@@ -11,7 +11,7 @@ from dreamkit.plan import Proposal
 from dreamkit.runs.ballot import Ballot
 from dreamkit.runs.decisions import Verdict
 from dreamkit.views import pieces, review
-from dreamkit.views.plan import card, group_title
+from dreamkit.views.plan import card, group_title, grouped
 from dreamkit.views.rendering import render
 from dreamkit.views.wording import count
 from dreamkit.widgets.base import Panel, dropdown, row, search_box, set_visible
@@ -73,9 +73,7 @@ class ProposalList(Surface):
 
     def fill(self, ballot: Ballot) -> None:
         self.ballot = ballot
-        self._groups: dict[str, list[Proposal]] = {}
-        for proposal in ballot.plan:
-            self._groups.setdefault(group_title(proposal), []).append(proposal)
+        self._groups = grouped(ballot.plan)
         self._haystacks: dict[str, str] = {}
         set_visible(self.filters, len(ballot.plan) > PAGE_SIZE or self._filtered)
         self.group = self.group if self.group in self._groups else ""
@@ -132,7 +130,8 @@ class ProposalList(Surface):
         text = shown.text or (shown.survivor.text if shown.survivor else "")
         note = self.refusals.get(proposal.id) or review.note(self.ballot, proposal)
         draft = text if self._editing == proposal.id else None
-        return card(shown, whole=whole, review=review.Standing(self.ballot.states[proposal.id], note, draft, whole))
+        standing = review.Standing(self.ballot.states[proposal.id], note, draft, whole, self.ballot.can_edit(proposal))
+        return card(shown, whole=whole, review=standing)
 
     def _decided(self, handler: Callable[..., object], *values: str) -> None:
         self._panel.say()

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Literal
 
+import ipywidgets as ipw
+
 from dreamkit.errors import DreamkitError
 from dreamkit.plan import Plan
 from dreamkit.runs.apply import apply
@@ -51,7 +53,8 @@ class Review(Panel):
         self.result = Surface(self, {"purge": self._purge, "continue": lambda _: self.resume()})
         self.list = ProposalList(self, self._decided)
         toolbar = row(self.tally, self.preview_button, self.apply_button, self.undo_button, toolbar=True)
-        self._parts = (toolbar, self.status, self.result, self.files, self.list.filters, self.list)
+        head = ipw.VBox([toolbar, self.status, self.result], _dom_classes=["dk-sticky"])
+        self._parts = (head, self.files, self.list.filters, self.list)
         if plan is not None:
             self.swap(plan)
 
@@ -141,7 +144,7 @@ class Review(Panel):
         self._draw()
 
     def _decided(self) -> None:
-        self._done = None
+        self._done = self._last = None
         self._changed("decision")
 
     def _changed(self, event: Event) -> None:

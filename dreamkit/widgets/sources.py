@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import ipywidgets as ipw
+import pandas as pd
 from IPython.display import display
 from markupsafe import Markup
 
@@ -64,6 +65,10 @@ class Source(Panel):
         self.watch(self.menu, self._picked)
         self.watch(self.path, self._typed)
 
+    def __repr__(self) -> str:
+        """All that a run without a browser shows of its source."""
+        return f"<{self.kind.label}: {'the demo' if self.is_demo else self._shown or type(self.value).__name__}>"
+
     def follow(self, callback: Callable[[], object]) -> None:
         self._followers.append(callback)
 
@@ -89,9 +94,9 @@ class Source(Panel):
     def _set(self, value: Any) -> None:
         self.value = str(value) if isinstance(value, Path) else value
         is_path = isinstance(self.value, str)
-        is_demo = is_path and Path(self.value).is_relative_to(home()) and self.value == str(self.kind.demo())
-        self._shown = secrets.mask(self.value) if is_path and not is_demo else ""
-        self._listed = _DEMO if is_demo else self._shown if self._shown in self._found else _OTHER
+        self.is_demo = is_path and Path(self.value).is_relative_to(home()) and self.value == str(self.kind.demo())
+        self._shown = secrets.mask(self.value) if is_path and not self.is_demo else ""
+        self._listed = _DEMO if self.is_demo else self._shown if self._shown in self._found else _OTHER
         self.path.value, self.menu.value = self._shown, self._listed
         self.path.placeholder = self.kind.hint if is_path else f"The {type(value).__name__} given in this cell"
 
@@ -165,6 +170,8 @@ class SourceView(Panel):
 
     def show(self) -> None:
         """Display the view, then load it. A failure stops Run All, as it must where nobody sees the widget."""
+        # The DataFrames in the cells below hold memory text, in which "$5 and $10" is no formula.
+        pd.set_option("display.html.use_mathjax", False)
         display(self)
         self.reload()
         if self.error:

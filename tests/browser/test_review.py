@@ -1,0 +1,105 @@
+"""The Consolidate, Audit and Tune notebooks in real JupyterLab, on a real mem0 store."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from dreamkit.runs.run import list_runs
+from dreamkit.settings import Settings
+from tests.mem0_stores import config, live_memory, points, remember
+
+MARKUP = '<img src=x onerror="window.hacked=1"><script>window.hacked=1</script> Tickets cost $5 and $10 at the door'
+SECRET = "The password is Fake-pass-1"
+COPY = "Ana is allergic to penicillin and carries a medical alert card"
+BOAT = "Ana keeps her sailing boat at the north marina"
+OLD_CITY, NEW_CITY = "Ana lives in Lisbon", "Ana lives in Toronto"
+
+
+class Mem0:
+    def __init__(self, folder):
+        self.config, self.file = config(folder), folder / "mem0.json"
+        self.file.write_text(json.dumps(self.config))
+        with live_memory(self.config) as memory:
+            for text in (COPY, COPY, BOAT, BOAT, OLD_CITY, NEW_CITY, f"{MARKUP}. {SECRET}"):
+                remember(memory, text)
+
+    def points(self):
+        with live_memory(self.config) as memory:
+            return points(memory)
+
+    def texts(self):
+        return sorted(payload["data"] for payload, _ in self.points().values())
+
+
+@pytest.fixture
+def mem0(tmp_path):
+    return Mem0(tmp_path)
+
+
+def test_a_double_click_applies_once_and_undo_restores_ids_payloads_and_vectors(lab, mem0):
+    before = mem0.points()
+    notebook = lab.open("consolidate", mem0.file)
+    expect(notebook.text("Apply will remove 2 memories.")).to_be_visible()
+    assert mem0.points() == before
+
+    notebook.button("Keep B", exact=True).click()
+    notebook.button("Apply 3 changes").dblclick()
+    expect(notebook.text("Applied 3 changes.")).to_be_visible()
+    assert mem0.texts() == sorted([COPY, BOAT, NEW_CITY, f"{MARKUP}. {SECRET}"])
+
+    notebook.button("Undo", exact=True).dblclick()
+    expect(notebook.text("Undone.")).to_be_visible()
+    assert mem0.points() == before
+    assert [run.state for run in list_runs()] == ["undone"]
+    assert notebook.errors() == []
+
+    expect(notebook.page.locator(".dk-proposal").get_by_text(MARKUP).first).to_be_visible()
+    assert notebook.page.locator(".dk :is(img, script, mjx-container)").count() == 0
+    assert notebook.page.evaluate("window.hacked") is None
+    assert "Fake-pass-1" not in notebook.page.content()
+
+
+def test_the_keyboard_decides_and_edits_and_a_new_kernel_remembers(lab, mem0):
+    notebook = lab.open("consolidate", mem0.file)
+    keys, cells = notebook.page.keyboard, notebook.page.locator(".jp-Cell").count()
+    merges = notebook.page.locator('.dk-proposal[data-kind="merge"]')
+    merges.first.get_by_text("Why").click()
+    keys.press("r")
+    expect(merges.first).to_have_attribute("data-state", "rejected")
+    keys.press("e")
+    expect(merges.last.locator("textarea")).to_be_focused()
+    keys.press("ControlOrMeta+a")
+    keys.type("Ana asked for 乌龙茶")
+    keys.press("Control+Enter")
+    expect(notebook.text("Apply will remove 1 memory and update 1 memory.")).to_be_visible()
+    assert notebook.page.locator(".jp-Cell").count() == cells
+    notebook.close()
+
+    notebook = lab.open("consolidate", mem0.file)
+    notebook.button("Apply 1 change").click()
+    expect(notebook.text("Applied 1 change.")).to_be_visible()
+    assert len(mem0.texts()) == 6
+    assert "Ana asked for 乌龙茶" in mem0.texts()
+
+
+def test_a_store_chosen_in_audit_reaches_its_table_and_the_other_notebooks(lab, mem0, tmp_path):
+    other = tmp_path / "MEMORY.md"
+    other.write_text("- Deploys go out on Tuesday mornings\n")
+    audit = lab.open("audit", other)
+    audit.outputs.get_by_placeholder("Give the path").fill(str(mem0.file))
+    audit.page.keyboard.press("Enter")
+    audit.page.locator("tr[data-row]", has_text=OLD_CITY).get_by_role("button", name="Forget").dblclick()
+    expect(audit.text("Forget this memory?")).to_be_in_viewport()
+    assert OLD_CITY in mem0.texts()
+    audit.button("Apply 1 change").click()
+    expect(audit.page.locator("tr[data-row]")).to_have_count(6)
+    assert OLD_CITY not in mem0.texts()
+
+    tune = lab.open("tune", other)
+    expect(tune.text("6 memories in 1 scope")).to_be_visible()
+    tune.outputs.get_by_role("slider").first.press("ArrowRight")
+    tune.button("Save", exact=True).click()
+    expect(tune.text("Saved to")).to_be_visible()
+    assert Settings.load() != Settings()
+    assert audit.errors() + tune.errors() == []

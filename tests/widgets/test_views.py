@@ -1,0 +1,135 @@
+"""The Audit, Consolidate and Tune views, with the real models."""
+
+import json
+from datetime import UTC, datetime, timedelta
+
+import pandas as pd
+import pytest
+
+from dreamkit.settings import Settings
+from dreamkit.widgets import AuditView, ConsolidateView, TuneView, choose_store
+from tests.llm_mock import MockLlm
+from tests.widgets.conftest import TOKEN
+from tests.widgets.helpers import markup, shown
+
+ROWS = {
+    "allergy1": ("Ana is allergic to penicillin and carries an alert card", 3),
+    "allergy2": ("Ana is allergic to penicillin and carries an alert card", 2),
+    "lisbon": ("Ana lives in Lisbon", 90),
+    "toronto": ("Ana lives in Toronto", 1),
+    "boat": ("Ana keeps her sailing boat at the north marina", 400),
+    "piano": ("Ana takes piano lessons with Mr Okafor", 200),
+    "key": (f"[PINNED] The staging key is {TOKEN}", None),
+}
+
+
+@pytest.fixture
+def export(tmp_path):
+    def row(id, text, days):
+        dated = {} if days is None else {"created_at": (datetime.now(UTC) - timedelta(days)).isoformat()}
+        return {"id": id, "memory": text, "user_id": "ana", **dated}
+
+    path = tmp_path / "export.json"
+    path.write_text(json.dumps({"results": [row(id, *fields) for id, fields in ROWS.items()]}))
+    return path
+
+
+def loaded(kind, source):
+    view = kind(choose_store(source))
+    view.reload()
+    assert view.error is None
+    return view
+
+
+def test_the_audit_leads_with_secrets_and_says_what_is_unknown(export):
+    view = loaded(AuditView, export)
+    health = shown(view.health)
+    order = ["Rotate the secrets in 1 memory", "Unpin 1 memory", "Decide 1 conflict", "Apply 1 safe proposal"]
+    assert [health.index(step) for step in order] == sorted(health.index(step) for step in order)
+    assert "over a year 1 unknown 1" in health
+    assert "Not in the first person" in health
+    assert TOKEN not in markup(view)
+    assert view.audit._repr_html_().count("What to do next") == 1
+
+
+def test_the_table_searches_and_filters(export):
+    table = loaded(AuditView, export).table
+    table.search.value = "LIVES ana"
+    assert table.matching["id"].tolist() == ["toronto", "lisbon"]
+    table.search.value = "(["
+    assert "No memory matches" in shown(table)
+    table.search.value, table.kind.value = "", "With a secret"
+    assert table.matching["id"].tolist() == ["key"]
+
+
+@pytest.mark.parametrize(
+    ("act", "holds"),
+    [
+        (("pin", "boat"), lambda rows: rows.at["boat", "pinned"]),
+        (("unpin", "key"), lambda rows: not rows.at["key", "pinned"]),
+        (("forget", "boat"), lambda rows: "boat" not in rows.index),
+        (("save", "boat", "Ana sold her boat"), lambda rows: rows.at["boat", "text"] == "Ana sold her boat"),
+    ],
+)
+def test_a_change_from_the_table_waits_for_apply_and_can_be_undone(export, act, holds):
+    before, view = export.read_bytes(), loaded(AuditView, export)
+    view.table.rows.act(*act)
+    assert export.read_bytes() == before
+    view.table.review.apply_button.click()
+    assert holds(view.memories.set_index("id"))
+    view.table.review.undo_button.click()
+    assert export.read_bytes() == before
+    assert not holds(view.memories.set_index("id"))
+
+
+def test_what_was_applied_to_a_dataframe_survives_another_audit():
+    view = loaded(ConsolidateView, pd.DataFrame({"id": ["a", "b"], "text": [ROWS["boat"][0]] * 2}))
+    view.review.apply_button.click()
+    view.again_button.click()
+    assert len(view.audit.memories) == 1
+
+
+@pytest.mark.parametrize("kind", [AuditView, ConsolidateView, TuneView])
+def test_a_bad_choice_hides_the_previous_store_until_a_good_one(export, tmp_path, kind):
+    view = loaded(kind, export)
+    view.source.path.value = str(tmp_path / "gone.json")
+    assert shown(view).endswith("gone.json does not exist. Check the path.")
+    (tmp_path / "MEMORY.md").write_text("# Notes\n")
+    view.source.path.value = f' "{tmp_path / "MEMORY.md"}" '
+    assert "0 memories" in shown(view)
+    assert view.error is None
+
+
+def test_the_llm_is_asked_only_at_the_press_of_its_button(export):
+    with MockLlm(lambda system, user: "distinct") as mock:
+        Settings(llm=mock.settings).save()
+        view = loaded(ConsolidateView, export)
+        assert mock.requests == []
+        view.llm_button.click()
+    assert "The LLM has answered" in shown(view.status)
+
+
+def test_a_slider_plans_again_and_save_is_read_by_the_other_notebooks(export):
+    before, view = export.read_bytes(), loaded(TuneView, export)
+    view.form.controls["stale_days"].value = 300
+    assert view.threshold.value == "stale_days"
+    assert "0 entered and 1 left" in shown(view.summary)
+    assert "piano" in shown(view.left)
+    assert "cut 300" in shown(view.charts)
+    Settings().change(promote={"threshold": 0.7}).save()
+    view.save_button.click()
+    assert Settings.load() == Settings().change(consolidate={"stale_days": 300}, promote={"threshold": 0.7})
+    assert [p.memory_ids for p in loaded(ConsolidateView, export).review.plan if p.reason == "stale"] == [["boat"]]
+    assert export.read_bytes() == before
+
+
+def test_every_slider_can_go_to_both_ends(export):
+    view = loaded(TuneView, export)
+    for control in view.form.controls.values():
+        for end in ("min", "max") if hasattr(control, "min") else ():
+            control.value = getattr(control, end)
+            assert view.error is None
+    view.presets.act("preset", "pi")
+    assert view.tuned.consolidate == Settings.preset("pi").consolidate
+    view.reset_button.click()
+    assert view.tuned == Settings()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Collection, Hashable, Sequence
+from dataclasses import replace
 from datetime import date
 from functools import cached_property
 from typing import NamedTuple
@@ -37,25 +38,44 @@ class Reclaimer:
         self._made: dict[tuple[Host, bool], list[Proposal]] = {}
         self._tried: dict[Hashable, bool] = {}
 
-    def needed(self, host: Host, alongside: Sequence[Proposal] = ()) -> list[Proposal] | None:
-        """The fewest reclaims, in turn, after which the file fits with those proposals; None if none would do."""
-        if self._fits(host, alongside):
+    def needed(self, host: Host, alongside: Sequence[Proposal] = (), *, least: int = 0) -> list[Proposal] | None:
+        """The fewest reclaims, in turn, after which the file fits with those proposals; None if none would do.
+
+        `least` is how many are known to be taken anyway.
+        """
+        if not least and self._fits(host, alongside):
             return []
-        if not self.can_fit(host, alongside):
+        if not least and not self.can_fit(host, alongside):
             return None
         queue = _apart(self.every(host, in_turn=True), alongside)
-        return queue[: bisect_left(range(len(queue)), True, key=lambda n: self._fits(host, [*queue[:n], *alongside]))]
+
+        def is_enough(count: int) -> bool:
+            return self._fits(host, [*queue[:count], *alongside])
+
+        # The answer is usually just past `least`, and a trial with few removals is cheap.
+        low, high = least, least + 1
+        while high < len(queue) and not is_enough(high):
+            low, high = high + 1, 2 * high - least
+        count = bisect_left(range(len(queue) + 1), True, low, min(high, len(queue) + 1), key=is_enough)
+        return queue[:count] if is_enough(count) else None
 
     def can_fit(self, host: Host, proposals: Sequence[Proposal]) -> bool:
         return self._fits(host, proposals) or self._fits(host, [*_apart(self.every(host), proposals), *proposals])
 
     def every(self, host: Host, *, in_turn: bool = False) -> list[Proposal]:
         """All that could be reclaimed. Only putting them in turn needs the models."""
+        return [proposal for proposal in self._all(host, in_turn) if proposal.id not in self.rejected]
+
+    def declined(self, host: Host) -> list[Proposal]:
+        """The rejected reclaims, which a review still lists so that a person can change their mind."""
+        turns = self._all(host, in_turn=True) if self.rejected else []
+        return [replace(proposal, safe=False) for proposal in turns if proposal.id in self.rejected]
+
+    def _all(self, host: Host, in_turn: bool) -> list[Proposal]:
         if (host, in_turn) not in self._made:
             turns = self._turns if in_turn else [_Turn(at, "oldest", "") for at in self.file.generated]
             archive = Addition(str(self.file.archive_path(host)), "moved", f"## Reclaimed by dreamkit ({self.night})")
-            proposals = (self._proposal(turn, archive) for turn in turns)
-            self._made[host, in_turn] = [proposal for proposal in proposals if proposal.id not in self.rejected]
+            self._made[host, in_turn] = [self._proposal(turn, archive) for turn in turns]
         return self._made[host, in_turn]
 
     def _fits(self, host: Host, proposals: Sequence[Proposal]) -> bool:
@@ -82,7 +102,7 @@ class Reclaimer:
     def _repeats(self) -> dict[int, int]:
         """For each generated entry that another says too, the line of that other: a person's, or else the fullest."""
         generated = set(self.file.generated)
-        repeats = {}
+        repeats: dict[int, int] = {}
         for group in relations.groups([memory.text for memory in self.file.cited]):
             stays = next((at for at in group if at not in generated), group[0])
             repeats |= {at: self.file.entries[stays].line_start for at in group if at != stays and at in generated}

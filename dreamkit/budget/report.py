@@ -26,7 +26,7 @@ class Budget(Displayed):
     """Each method takes other settings, to try another host or limit without reading the file again."""
 
     def __init__(self, file: MemoryFile, night: date, settings: Settings, rejected: Collection[str] = ()) -> None:
-        self.file, self.settings = file, settings
+        self.file, self.settings, self.rejected = file, settings, rejected
         self._reclaimer = Reclaimer(file, night, rejected)
 
     def __repr__(self) -> str:
@@ -63,6 +63,7 @@ class Budget(Displayed):
         host = self.host(settings)
         reclaims = self._reclaimer.needed(host)
         proposals = self._with_moves(host) if reclaims is None else reclaims
+        declined = [] if reclaims == [] else self._reclaimer.declined(host)
         unread, entries = usage.unread_lines(self.file.text, host), self.entries(settings)
         extras: dict[str, Any] = {
             "host": host.name,
@@ -75,7 +76,7 @@ class Budget(Displayed):
             extras["orphans"] = folder[0].loc[~folder[0]["linked"], "file"].tolist()
             extras["secrets_in"] = folder[0].loc[folder[0]["secrets"] > 0, "file"].tolist()
             extras["dead_links"] = [link._asdict() for link in folder[1]]
-        return Plan(tuple(proposals), self.file.address, len(self.file.entries), extras)
+        return Plan((*proposals, *declined), self.file.address, len(self.file.entries), extras)
 
     @cached_property
     def _folder(self) -> tuple[pd.DataFrame, list[topics.DeadLink]]:

@@ -98,7 +98,7 @@ def write(chosen: list[Fragment], llm: Llm | None) -> Diary:
             return Diary(chosen, problem=llm.problem or "The LLM gave no answer.")
         if not (found := faults(draft, chosen)):
             return Diary(chosen, draft)
-    return Diary(chosen, problem=f"The diary was refused twice, because {' and '.join(found)}.", draft=draft)
+    return Diary(chosen, problem=f"The diary was refused twice, because {' and '.join(found)}.", draft=draft or "")
 
 
 def faults(text: str, chosen: Sequence[Fragment]) -> list[str]:

@@ -55,7 +55,8 @@ class Field:
         self._secret = np.array([bool(secrets.MASK.search(candidate.text)) for candidate in candidates], dtype=bool)
         self._flawed = np.array([bool(flaw(candidate.text)) for candidate in candidates], dtype=bool)
         by_default = scoring.signals(candidates, now, openclaw=False) if openclaw else self.signals
-        self.sound = ~self.stops(scoring.total(scoring.parts(by_default, DEFAULTS)), DEFAULTS).to_numpy().any(axis=1)
+        stopped = self.stops(scoring.total(scoring.parts(by_default, DEFAULTS)), DEFAULTS)
+        self.sound = ~stopped.any(axis=1).to_numpy()
         """Whether each passes these gates at their defaults, which no preset or slider changes."""
 
     def stops(self, score: np.ndarray, settings: PromoteSettings) -> pd.DataFrame:
@@ -73,3 +74,10 @@ class Field:
             "fragment": self._flawed & (settings.rules == "default"),
         }
         return pd.DataFrame(stopped)
+
+
+def failures(stops: pd.DataFrame) -> list[tuple[str, ...]]:
+    """The gates that stop each row. Equal rows share one tuple, which keeps the garbage collector off the sliders."""
+    codes = (stops.to_numpy() @ (1 << np.arange(stops.shape[1]))).tolist()
+    named = {code: tuple(gate for bit, gate in enumerate(stops.columns) if code >> bit & 1) for code in set(codes)}
+    return [named[code] for code in codes]

@@ -50,7 +50,7 @@ def flaw(text: str) -> str:
     """Why `text` is not one whole statement, if it is not."""
     if len(text) > LONGEST_STATEMENT:
         return f"It is over {LONGEST_STATEMENT} characters long."
-    if any(text.count(opening) > text.count(closing) for opening, closing in _BRACKETS) or text.count("`") % 2:
+    if any(text.count(pair[0]) > text.count(pair[1]) for pair in _BRACKETS) or text.count("`") % 2:
         return "It stops before its end."
     return next((why for why, pattern in _FLAWS.items() if pattern.search(text)), "")
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -17,7 +18,7 @@ from dreamkit.display import Displayed
 from dreamkit.plan import Plan
 from dreamkit.promote import diary, scoring
 from dreamkit.promote.backtest import Backtest, backtest
-from dreamkit.promote.gates import GATES, SIGNAL_GATES, Field
+from dreamkit.promote.gates import GATES, SIGNAL_GATES, Field, failures
 from dreamkit.promote.judging import Judge, flaw
 from dreamkit.promote.selection import Past, Selection
 from dreamkit.promote.signals import Candidate, Hit, Recall, fingerprint, tally
@@ -26,6 +27,8 @@ from dreamkit.settings import Settings
 # A log may write local time without its zone, and so run ahead of UTC.
 _CLOCK_SLACK = timedelta(days=1)
 _SHORTLIST = 50
+_BATCH = 200
+"""Candidates go to the models so many at a time, until the night's places are taken."""
 _COUNTS = ("id", "text", "hits", "recalls", "queries", "first_seen", "last_seen", "source")
 
 
@@ -38,7 +41,7 @@ class Outcome:
     candidates: list[Candidate]
     scores: list[float]
     parts: pd.DataFrame
-    failed: list[list[str]]
+    failed: list[tuple[str, ...]]
     """The gates that stop each. Those on meaning are tried only once the numbers have passed."""
     plan: Plan = field(init=False)
     advice: str = ""
@@ -47,6 +50,18 @@ class Outcome:
     @cached_property
     def blocked_by(self) -> list[str | None]:
         return [gates[0] if gates else None for gates in self.failed]
+
+    def records(self) -> list[dict[str, Any]]:
+        """The candidates as JSON."""
+        names, rows = list(self.parts.columns), self.parts.to_numpy().tolist()
+        return [
+            {
+                **{"id": candidate.id, "text": candidate.text, "score": score},
+                **{"parts": dict(zip(names, row, strict=True)), "blocked_by": gates[0] if gates else None},
+                **{"failed": list(gates), "hits": candidate.hits, "queries": candidate.queries},
+            }
+            for candidate, score, row, gates in zip(self.candidates, self.scores, rows, self.failed, strict=True)
+        ]
 
     def funnel(self) -> dict[str, int]:
         """How many candidates each gate is the first to stop."""
@@ -71,14 +86,15 @@ class Promotion(Displayed):
 
     def plan(self, settings: Settings | None = None) -> Plan:
         """Promotions, conflicts with the file, and the reclaims that make room."""
-        return self.outcome(settings).plan
+        outcome = self.outcome(settings)
+        return replace(outcome.plan, extras={**outcome.plan.extras, "candidates": outcome.records()})
 
     def candidates(self, settings: Settings | None = None) -> pd.DataFrame:
         """Every candidate, best first, with the parts of its score and the first gate that stops it."""
         outcome = self.outcome(settings)
         frame = pd.DataFrame([[getattr(c, name) for name in _COUNTS] for c in outcome.candidates], columns=_COUNTS)
         frame.insert(2, "score", outcome.scores)
-        frame.insert(3, "blocked_by", outcome.blocked_by)
+        frame.insert(3, "blocked_by", pd.Series(outcome.blocked_by, dtype=object))
         return frame.join(outcome.parts)
 
     def backtest(self, settings: Settings | None = None) -> pd.DataFrame | None:
@@ -130,10 +146,7 @@ class Promotion(Displayed):
         scores = scoring.total(parts)
         order = np.argsort(-scores, kind="stable")
         stops = field.stops(scores, settings.promote)
-        gates = list(stops.columns)
-        failed = [
-            [gate for gate, stop in zip(gates, row, strict=True) if stop] for row in stops.to_numpy()[order].tolist()
-        ]
+        failed = failures(stops.iloc[order])
         candidates = [field.candidates[at] for at in order.tolist()]
         parts = parts.iloc[order].reset_index(drop=True)
         outcome = Outcome(settings, host, candidates, scores[order].tolist(), parts, failed)
@@ -159,10 +172,16 @@ class Promotion(Displayed):
         places = chosen.per_night - self._promoted_tonight
         selection = Selection(self.judge, self._reclaimer, outcome.host, chosen, self.past, places, is_mixed)
         passed = [rank for rank, gates in enumerate(outcome.failed) if not gates]
-        self.judge.judge(outcome.candidates[rank].text for rank in passed)
-        for rank in passed:
-            if gate := selection.consider(outcome.candidates[rank], outcome.scores[rank], sound=sound[rank]):
-                outcome.failed[rank].append(gate)
+        for start in range(0, len(passed), _BATCH):
+            if start and (gate := selection.closed()):
+                for rank in passed[start:]:
+                    outcome.failed[rank] = (gate,)
+                break
+            batch = passed[start : start + _BATCH]
+            self.judge.judge(outcome.candidates[rank].text for rank in batch)
+            for rank in batch:
+                if gate := selection.consider(outcome.candidates[rank], outcome.scores[rank], sound=sound[rank]):
+                    outcome.failed[rank] = (gate,)
         return selection
 
     @cached_property
@@ -180,7 +199,7 @@ class Promotion(Displayed):
             return f"Tonight's limit of {selection.settings.per_night} promotions is used up."
         if selection.misfits:
             return "No threshold can help: the file has no room, even with every generated entry reclaimed."
-        near = [rank for rank, gates in enumerate(outcome.failed) if gates == ["score"]]
+        near = [rank for rank, gates in enumerate(outcome.failed) if gates == ("score",)]
         self.judge.judge(outcome.candidates[rank].text for rank in near[:_SHORTLIST])
         objections = {rank: selection.objection(outcome.candidates[rank]) for rank in near[:_SHORTLIST]}
         if (best := next((rank for rank in near if not objections.get(rank)), None)) is not None:
@@ -194,17 +213,6 @@ class Promotion(Displayed):
         return f"No threshold can help, since other gates stop every candidate ({causes}).{hint}"
 
     def _plan(self, outcome: Outcome, selection: Selection) -> Plan:
-        names, rows = list(outcome.parts.columns), outcome.parts.to_numpy().tolist()
-        candidates = [
-            {
-                **{"id": candidate.id, "text": candidate.text, "score": score},
-                **{"parts": dict(zip(names, row, strict=True)), "blocked_by": gates[0] if gates else None},
-                **{"failed": gates, "hits": candidate.hits, "queries": candidate.queries},
-            }
-            for candidate, score, row, gates in zip(
-                outcome.candidates, outcome.scores, rows, outcome.failed, strict=True
-            )
-        ]
         proposals = selection.proposals()
         host, later = outcome.host, len(self.recall.hits) - len(self.hits)
         after = self.file.after(proposal for proposal in proposals if proposal.safe)
@@ -218,6 +226,6 @@ class Promotion(Displayed):
         ]
         extras = {
             **{"host": host.name, "budget": host.usage(self.file.text), "budget_after": host.usage(after)},
-            **{"notes": list(filter(None, notes)), "candidates": candidates},
+            **{"notes": list(filter(None, notes))},
         }
-        return Plan(tuple(proposals), self.file.address, len(candidates), extras)
+        return Plan(tuple(proposals), self.file.address, len(outcome.candidates), extras)

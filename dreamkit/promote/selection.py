@@ -18,6 +18,7 @@ from dreamkit.settings.promote import PromoteSettings
 
 _SHOWN_HITS = 5
 _MOST_MISFITS = 20
+_MOST_CONFLICTS = 10
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,8 @@ class Past:
     """The text and day of each promotion that was applied and not undone."""
     rejected: Collection[str] = ()
     """Ids of the proposals that a person turned down."""
+    decided: Collection[str] = ()
+    """Ids of all that a person has ruled on."""
     hits: Mapping[str, list[Hit]] = field(default_factory=dict)
     """Hits of earlier nights, without their text, by `signals.fingerprint`."""
     dream_id: int = 0
@@ -57,14 +60,16 @@ class Selection:
         by_default = self.settings.rules == "default"
         objection = self.objection(candidate)
         if objection == "conflict" and by_default:
-            self._raise_conflict(candidate)
-        if objection and (by_default or objection in ("reclaimed", "removed")):
+            # Rejecting a conflict says that both hold, so the candidate goes on to be reviewed by itself.
+            if self._raise_conflict(candidate) not in self.past.rejected:
+                return objection
+        elif objection and (by_default or objection in ("reclaimed", "removed")):
             return objection
         text = dsh.insight(candidate.text) if self.settings.rules == "dsh" else candidate.text
         if self.judge.written_at(text) is not None:
             return "known"
-        if len(self.chosen) >= self.places:
-            return "limit"
+        if gate := self.closed():
+            return gate
         if self.judge.likeness(text) >= self.settings.similarity:
             return "similar"
         proposal = self._proposal(candidate, text, score, self._doubt(candidate, text, objection, sound))
@@ -72,6 +77,10 @@ class Selection:
             self.declined.append(replace(proposal, safe=False))
             return "rejected"
         return self._admit(proposal)
+
+    def closed(self) -> str | None:
+        """The gate that stops all who are still to come, if any. A full file is not tried for thousands of them."""
+        return "limit" if len(self.chosen) >= self.places else "budget" if self.misfits >= _MOST_MISFITS else None
 
     def objection(self, candidate: Candidate) -> str | None:
         """The first of the default's gates on meaning that stops a judged candidate."""
@@ -91,15 +100,17 @@ class Selection:
         """Each promotion requires the reclaims that it and those before it need. The safe ones come first."""
         promotions = sorted(self.chosen, key=lambda proposal: not proposal.safe)
         reclaims = {reclaim.id: reclaim for reclaim in self.reclaimer.needed(self.host) or ()}
-        together = [(promotion, promotions[:count]) for count, promotion in enumerate(promotions, 1)]
         safe = [promotion for promotion in promotions if promotion.safe]
+        together = [(promotion, promotions[:count]) for count, promotion in enumerate(promotions, 1)]
         together += [(c, [*safe, c.choose(c.memory_ids[1])]) for c in self.conflicts]
         proposals = []
         for proposal, alongside in together:
-            needed = self.reclaimer.needed(self.host, alongside) or []
+            least = sum(reclaim.safe for reclaim in reclaims.values())
+            needed = self.reclaimer.needed(self.host, alongside, least=least) or []
             reclaims |= {r.id: replace(r, safe=proposal.safe) for r in needed if r.id not in reclaims}
             proposals.append(replace(proposal, requires=tuple(reclaim.id for reclaim in needed)))
-        return [*proposals, *reclaims.values(), *self.declined]
+        spared = self.reclaimer.declined(self.host) if reclaims or self.misfits else []
+        return [*proposals, *reclaims.values(), *self.declined, *spared]
 
     def _admit(self, proposal: Proposal) -> str | None:
         clashes = {at: self._clash(proposal, other) for at, other in enumerate(self.chosen)}
@@ -111,8 +122,7 @@ class Selection:
             proposal = _doubted(proposal, f"Another candidate says otherwise: {rival.text}")
         if "disputed" in clashes.values() and self.settings.rules == "default":
             return "disputed"
-        # A full file would otherwise be tried once for each of thousands of candidates.
-        if self.misfits >= _MOST_MISFITS or not self.reclaimer.can_fit(self.host, [*self.chosen, proposal]):
+        if not self.reclaimer.can_fit(self.host, [*self.chosen, proposal]):
             self.misfits += 1
             return "budget"
         self.chosen.append(proposal)
@@ -152,13 +162,14 @@ class Selection:
         )
         return _doubted(proposal, doubt) if doubt else proposal
 
-    def _raise_conflict(self, candidate: Candidate) -> None:
+    def _raise_conflict(self, candidate: Candidate) -> str:
+        """Gives the conflict's id. It is listed unless too many, or another about the same entry, are open."""
         verdict = self.judge.verdicts[candidate.text]
         entry, new = self.judge.file.cited[verdict.contradicts or 0], _cited(candidate)
         id = proposal_id("conflict", "contradiction", [entry, new._replace(id="")])
-        is_open = [conflict for conflict in self.conflicts if conflict.id not in self.past.rejected]
-        if len(is_open) >= max(self.settings.per_night, 1) or any(entry.id in c.memory_ids for c in is_open):
-            return
+        is_open = [conflict for conflict in self.conflicts if conflict.id not in self.past.decided]
+        if len(is_open) >= _MOST_CONFLICTS or any(entry.id in conflict.memory_ids for conflict in is_open):
+            return id
         is_older = bool(entry.date and new.date and new.date < entry.date)
         conflict = Proposal(
             id=id,
@@ -173,6 +184,7 @@ class Selection:
             details={"group": "Recalls that contradict the file", **self._record(candidate, None)},
         )
         self.conflicts.append(conflict)
+        return id
 
     def _addition(self) -> Addition:
         night, path = self.reclaimer.night.isoformat(), str(self.judge.file.path)

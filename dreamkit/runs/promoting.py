@@ -48,6 +48,7 @@ def score_recalls(
     past = Past(
         promoted={row.content: date.fromisoformat(row.date) for row in reversed(kept)},
         rejected=_rejected(file),
+        decided=set(decisions.labels(file.address)),
         hits=ledger.earlier_hits(file.path),
         dream_id=ledger.dream_id(file.path, when.date()),
     )

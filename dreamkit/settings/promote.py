@@ -43,9 +43,9 @@ class PromoteSettings(Section):
     consolidation: float = _weight(0.0, "Weight of recalls spread over several days")
 
     threshold: float = setting(0.45, "Lowest score that is promoted", low=0.0, high=1.0)
-    min_queries: int = setting(2, "Fewest distinct queries that must have recalled it", low=0, high=32)
-    min_hits: int = setting(1, "Fewest hits of any kind", low=0, high=100)
-    max_age_days: int = setting(0, "Most days since the last recall; 0 is no limit", low=0, high=3650)
+    min_queries: int = setting(2, "Fewest distinct queries that must have recalled it", low=0, high=20)
+    min_hits: int = setting(1, "Fewest hits of any kind", low=0, high=50)
+    max_age_days: int = setting(0, "Most days since the last recall; 0 is no limit", low=0, high=365)
     similarity: float = setting(0.85, "Likeness to an earlier promotion that makes a repeat", low=0.5, high=1.0)
     rest_days: int = setting(30, "Days before a reclaimed or deleted entry may be proposed again", low=1, high=3650)
     per_night: int = setting(5, "Most promotions in one night", low=0, high=100)

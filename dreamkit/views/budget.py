@@ -36,7 +36,7 @@ def overview(budget: Budget, settings: Settings | None = None, *, text: bool = T
     is_over = budget.is_over(settings)
     return pieces.stack(
         gauges(host.usage(budget.file.text), host.title),
-        pieces.notice(host.overflow, "bad", title="Over budget.") if is_over else "",
+        pieces.notice(host.overflow, "warn", title="Over budget.") if is_over else "",
         cut(budget, settings, text=text),
         pieces.columns(
             charts.bars(sections, "Size by section", note=f"In {host.unit}."),
@@ -60,7 +60,7 @@ def cut(budget: Budget, settings: Settings | None = None, *, text: bool = True) 
     resumes = f", and resumes after line {unread[-1]:,}" if any(limit.kept[1] for limit in host.limits) else ""
     stop = pieces.notice(
         f"It never sees {count(len(unseen), 'entry')} whole.",
-        "bad",
+        "warn",
         title=f"{host.title} stops reading at line {unread.start:,}{resumes}.",
     )
     if not text:
@@ -77,8 +77,6 @@ def growth(sizes: pd.Series[int], limit: int, unit: str) -> Markup:
         return pieces.stack(pieces.heading(title), pieces.empty("Unknown", "It needs headings with two or more dates."))
 
     def draw(axes: Axes) -> None:
-        from matplotlib import dates
-
         days = pd.DatetimeIndex(sizes.index).tz_localize(None).to_numpy()
         axes.step(days, sizes.to_numpy(), where="post", marker="o" if len(sizes) < 40 else "", markersize=4)
         axes.fill_between(days, sizes.to_numpy(), step="post", color=charts.BLUE, alpha=0.1, linewidth=0)
@@ -88,7 +86,7 @@ def growth(sizes: pd.Series[int], limit: int, unit: str) -> Markup:
         )
         axes.set_ylim(0, 1.08 * max(limit, sizes.max()))
         ticks = pd.date_range(days[0], days[-1], periods=6).normalize().unique()
-        axes.set_xticks(dates.date2num(ticks), [f"{tick:%Y-%m-%d}" for tick in ticks])
+        axes.set_xticks(ticks.to_numpy(), [f"{tick:%Y-%m-%d}" for tick in ticks])
         axes.yaxis.set_major_formatter("{x:,.0f}")
 
     note = f"In {unit}, going by the dates in the headings. Undated text counts from the start."

@@ -92,7 +92,7 @@ def breakdown(promotion: Promotion, outcome: Outcome, rank: int) -> Markup:
         f"first {day(candidate.first_seen)}, last {day(candidate.last_seen)}."
     )
     hits = [[pieces.verbatim(shorten(hit.query, 90)), day(hit.at), hit.score] for hit in candidate.evidence[:8]]
-    badges = Markup(" ").join(map(_verdict, outcome.failed[rank] or [None]))
+    badges = Markup(" ").join(map(_verdict, outcome.failed[rank])) or _verdict(None)
     return pieces.stack(
         pieces.heading(f"Why candidate {rank + 1} scores {outcome.scores[rank]:.2f}", f"From {candidate.source}"),
         pieces.verbatim(shorten(candidate.text, 900)),

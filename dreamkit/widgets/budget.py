@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -40,6 +41,12 @@ MEMORY_FILE = SourceKind(
 def choose_memory_file(source: Any = None) -> Source:
     """A chooser of the memory file."""
     return Source(MEMORY_FILE, source)
+
+
+def changes_the_plan(review: Review, planned_without: Collection[str]) -> bool:
+    """Whether a reclaim or a conflict was rejected, or let back in, since planning; others then take its place."""
+    contested = (proposal.id for proposal in review.plan if proposal.kind != "promote")
+    return any((review.ballot.states[id] == "rejected") != (id in planned_without) for id in contested)
 
 
 class BudgetView(SourceView):
@@ -90,7 +97,7 @@ class BudgetView(SourceView):
         self.outlook.show(title, *notes, views.gauges(after, "After the approved changes"))
 
     def _reviewed(self, event: Event) -> None:
-        if event == "decision":
+        if event == "decision" and not changes_the_plan(self.review, self.budget.rejected):
             self._draw_outlook()
         else:
             self.load()

@@ -20,6 +20,7 @@ from dreamkit.views import promote as views
 from dreamkit.views.budget import gauges
 from dreamkit.views.diffs import file_diff
 from dreamkit.widgets.base import Html, dropdown, row, set_visible
+from dreamkit.widgets.budget import changes_the_plan
 from dreamkit.widgets.controls import SettingsForm
 from dreamkit.widgets.review import Event, Review
 from dreamkit.widgets.sources import STORE, Source, SourceKind, SourceView
@@ -61,8 +62,8 @@ class PromoteView(SourceView):
         """Called whenever the recall or the file has been read again."""
         self._saved: Settings | None = None
         self._explained = 0
-        self.summary, self.breakdown, self.charts, self.outlook = Html(), Html(), Html(), Html()
-        self.form = SettingsForm(self, Settings().promote, self.redraw, (*WEIGHTS, *_GATES))
+        self.summary, self.breakdown, self.charts, self.outlook, self.diff = (Html() for _ in range(5))
+        self.form = SettingsForm(self, Settings().promote, self.redraw, (*_GATES, *WEIGHTS))
         self.preset = self.watch(dropdown(_PRESETS, "Preset"), self._preset_chosen)
         self.queries = ipw.Textarea(rows=4, layout={"flex": "1 1 300px"}, tooltip="One query a line")
         self.recall_button = self.button("Recall again", self.reload)
@@ -77,7 +78,7 @@ class PromoteView(SourceView):
             *(self._asking, self.summary, row(title, self.preset, self.save_button)),
             self.form,
             Html(pieces.heading("Candidates", "Each bar is a score in its parts; the dashed line is the threshold.")),
-            *(self.ranking, self.breakdown, self.charts, self.outlook, self.review),
+            *(self.ranking, self.breakdown, self.charts, self.outlook, self.review, self.diff),
         )
 
     @property
@@ -139,17 +140,16 @@ class PromoteView(SourceView):
     def _draw_outlook(self) -> None:
         file, host = self.promotion.file, self._outcome.host
         after = file.after(self.review.approved)
-        self.outlook.show(
-            pieces.heading(f"{file.path.name} after the approved changes"),
-            gauges(host.usage(after), host.title),
-            file_diff(file.text, after, file.path.name) if after != file.text else "",
-        )
+        title = pieces.heading(f"{file.path.name} after the approved changes")
+        self.outlook.show(title, gauges(host.usage(after), host.title))
+        self.diff.show(file_diff(file.text, after, file.path.name, context=1) if after != file.text else "")
 
     def _reviewed(self, event: Event) -> None:
-        if event == "decision":
+        if event != "decision":
+            keep_records(self.promotion)
+        elif not changes_the_plan(self.review, self.promotion.past.rejected):
             self._draw_outlook()
             return
-        keep_records(self.promotion)
         self._score(self.promotion.recall)
 
     def _save(self) -> None:

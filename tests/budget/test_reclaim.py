@@ -49,7 +49,7 @@ def test_a_rejected_reclaim_gives_way_to_the_next(tmp_path):
     memory = write(tmp_path / "MEMORY.md", dsh_section("2026-01-01", *FACTS))
     plan = budget(memory, limit=len(memory.read_bytes()) - 1).plan()
     decisions.save(plan.source, {p.id: decisions.Decision.of(p, "rejected") for p in plan})
-    assert [p.memories[0].text for p in budget(memory, limit=len(memory.read_bytes()) - 1).plan()] == [FACTS[1]]
+    assert [p.memories[0].text for p in budget(memory, limit=len(memory.read_bytes()) - 1).plan().safe()] == [FACTS[1]]
 
 
 @pytest.mark.parametrize(("host", "name"), [("dsh", "MEMORY.archive.md"), ("claude-code", "MEMORY.archive.txt")])

@@ -7,7 +7,7 @@ from dreamkit.views import budget as budget_views
 from dreamkit.views import promote as promote_views
 from dreamkit.widgets import BudgetView, DiaryView, PromoteView, choose_memory_file, choose_recalls
 from tests.llm_mock import MockLlm
-from tests.promote.helpers import FACTS, PASSWORD, hits, promoted, write, write_log
+from tests.promote.helpers import FACTS, PASSWORD, dsh_section, hits, promoted, write, write_log
 from tests.widgets.helpers import markup, shown
 
 
@@ -81,3 +81,19 @@ def test_the_demo_shows_every_outcome_and_can_be_drawn_without_its_words(tmp_pat
     assert "Tidepool" in promotion._repr_html_()
     assert "Tidepool" in budget._repr_html_()
     assert "Tidepool" not in promote_views.overview(promotion, text=False) + budget_views.overview(budget, text=False)
+
+
+def test_keeping_both_sides_of_a_conflict_offers_the_recall_by_itself(tmp_path):
+    write(tmp_path / "MEMORY.md", "- Ingrid lives in Oslo.\n")
+    view = opened(write_log(tmp_path, hits("Ingrid lives in Madrid.")), tmp_path)
+    view.review.list.act("reject", view.plan.proposals[0].id)
+    assert [(proposal.kind, proposal.safe) for proposal in view.plan] == [("promote", False), ("conflict", False)]
+
+
+def test_rejecting_a_reclaim_brings_up_the_next(tmp_path):
+    memory = write(tmp_path / "MEMORY.md", dsh_section("2026-01-01", *FACTS))
+    view = BudgetView(choose_memory_file(memory))
+    view.reload()
+    view.form.controls["limit"].value = len(memory.read_bytes()) - 1
+    view.review.list.act("reject", view.plan.proposals[0].id)
+    assert [proposal.memories[0].text for proposal in view.review.approved] == [FACTS[1]]

@@ -27,10 +27,11 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 @gated("budget", "file")
 def run(options: argparse.Namespace) -> None:
     from dreamkit.cli.printing import print_plan, shown
+    from dreamkit.runs.decisions import without_rejected
     from dreamkit.runs.promoting import measure_budget
 
     budget = measure_budget(options.file, now=options.now, settings=budget_settings(options))
-    plan = budget.plan()
+    plan = without_rejected(budget.plan())
     if not options.json:
         print(*(shown(line, 300) for line in _report(budget, plan)), sep="\n", end="\n\n")
     print_plan(plan, options.json)

@@ -85,8 +85,8 @@ def _chosen(workspaces: Mapping[Path, dict[str, Entries]], wanted: Path, path: P
     if wanted not in workspaces and len(workspaces) > 1:
         names = ", ".join(map(str, workspaces))
         raise DreamkitError(f"{path} serves several workspaces, but not {wanted}. Set --scope to one of {names}.")
-    own = workspaces.get(wanted) or next(iter(workspaces.values()), {_RECALLS: {}, _PHASES: {}})
-    return own[_RECALLS], own[_PHASES]
+    own = workspaces.get(wanted) or next(iter(workspaces.values()), None)
+    return (own[_RECALLS], own[_PHASES]) if own else ({}, {})
 
 
 def _candidate(key: str, entry: Mapping[str, Any], phase: Mapping[str, Any]) -> Candidate:

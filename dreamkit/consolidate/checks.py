@@ -40,9 +40,9 @@ class Checks:
         self.memories, self.can_rewrite = memories, can_rewrite
         self._kinds, self._scores = kinds, scores
         changeable = ((memories["status"] == "live") & ~memories["pinned"]).to_numpy()
-        holds_secret = memories["secrets"].to_numpy().astype(bool)
-        self._redactable = changeable & holds_secret & ~memories["locked"].to_numpy()
-        self._prunable = changeable & ~holds_secret
+        self._holds_secret = memories["secrets"].to_numpy().astype(bool)
+        self._redactable = changeable & self._holds_secret & ~memories["locked"].to_numpy()
+        self._prunable = changeable & ~self._holds_secret
         self._junk: list[Proposal] = []
         self._junk_from = np.inf
         self._echoes: dict[tuple[str, ...], list[Proposal]] = {}
@@ -63,6 +63,10 @@ class Checks:
     def secrets(self) -> list[Proposal]:
         """A redaction for each memory that holds a secret and may be changed."""
         return list(self._redactions)
+
+    def protected_secrets(self) -> list[dict[str, object]]:
+        """As JSON, the memories that hold a secret but may not be changed, and so get no proposal."""
+        return list(self._protected)
 
     def rewrites(self, settings: ConsolidateSettings, taken: Collection[str]) -> list[Proposal]:
         """A few rewordings, of memories that are not among the ids `taken`."""
@@ -92,6 +96,14 @@ class Checks:
         holders = self.memories[self._redactable]
         found = zip(cite(holders), holders["secrets"], strict=True)
         return [_redaction(memory, kinds, self.can_rewrite) for memory, kinds in found]
+
+    @cached_property
+    def _protected(self) -> list[dict[str, object]]:
+        holders = self.memories.loc[self._holds_secret & ~self._redactable, ["id", "secrets", "status", "pinned"]]
+        return [
+            {"id": id, "kinds": list(kinds), "state": status if status != "live" else "pinned" if pinned else "locked"}
+            for id, kinds, status, pinned in holders.itertuples(index=False)
+        ]
 
     @cached_property
     def _rewordings(self) -> list[Proposal]:

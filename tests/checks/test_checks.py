@@ -42,7 +42,10 @@ def test_pinned_and_hidden_memories_are_never_proposed(export):
     store = export(*({"memory": text, **form} for text in texts for form in forms), *(f"[PINNED] {t}" for t in texts))
     checks = check(store.memories())
     assert checks.proposals(DEFAULTS) == checks.rewrites(DEFAULTS, ()) == []
-    assert store.memories()["secrets"].map(bool).sum() == 3
+    assert checks.protected_secrets() == [
+        {"id": id, "kinds": ["password"], "state": state}
+        for id, state in (("m2", "pinned"), ("m3", "expired"), ("m7", "pinned"))
+    ]
 
 
 def test_in_a_file_only_a_generators_entry_can_be_safe(tmp_path):

@@ -108,17 +108,25 @@ def headline(memories: pd.DataFrame, plan: Plan) -> Markup:
 
 
 def distributions(memories: pd.DataFrame, now: datetime) -> Markup:
-    """Memories by category, age and scope. A single file has one scope, so its sections are shown instead."""
-    by_section = memories["scope"].nunique() == 1 and memories["file"].notna().all()
-    sections = memories["section"].str.rsplit(" › ", n=1).str[-1].replace("", "no heading")
-    scopes = _tally(sections if by_section else memories["scope"])
-    names = [short_path(scope) for scope in scopes]
-    named = dict(zip(names, scopes.values(), strict=True)) if len(set(names)) == len(names) else scopes
+    """Memories by category, age and scope. A file has no categories and one scope, so owners and sections stand in."""
+    in_files = memories["file"].notna().all()
+    kind = "owner" if in_files and memories["category"].isna().all() else "category"
+    if in_files and memories["scope"].nunique() == 1:
+        place, places = "section", _sections(memories)
+    else:
+        short = memories["scope"].map(short_path)
+        place, places = "scope", short if short.nunique() == memories["scope"].nunique() else memories["scope"]
     return pieces.columns(
-        charts.bars(_tally(memories["category"]), "By category", wide=340),
+        charts.bars(_tally(memories[kind]), f"By {kind}", wide=340),
         charts.bars(ages(memories, now), "By age", wide=340),
-        charts.bars(named, "By section" if by_section else "By scope", wide=340),
+        charts.bars(_tally(places), f"By {place}", wide=340),
     )
+
+
+def _sections(memories: pd.DataFrame) -> pd.Series[str]:
+    """The nearest heading, less any date in brackets, so that a generator's nightly sections count as one."""
+    nearest = memories["section"].str.rsplit(" › ", n=1).str[-1]
+    return nearest.str.replace(r" ?\(\d{4}-\d\d-\d\d\)", "", regex=True).replace("", "no heading")
 
 
 def ages(memories: pd.DataFrame, now: datetime) -> dict[str, int]:

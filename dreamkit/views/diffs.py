@@ -17,6 +17,8 @@ MAX_WORDS = 10_000
 """Longer texts are shown as wholly replaced, since aligning them takes quadratic time."""
 _HAN = "\u3400-\u9fff"
 _TOKEN = re.compile(rf"([{_HAN}]+)|\d+(?:[.,:/-]\d+)+|[^\W{_HAN}]+(?:['’][a-z]+)?|\s+|.", re.DOTALL)
+_Words = tuple[list[str], list[bool]]
+"""A text's words and spaces, and whether each has changed."""
 
 
 class Line(NamedTuple):
@@ -29,22 +31,34 @@ class Line(NamedTuple):
 
 def word_diff(before: str, after: str) -> tuple[Markup, Markup]:
     """`before` with its lost words struck out, and `after` with its new words underlined."""
-    if before == after:
-        return escape(before), escape(after)
-    old, new = _words(before), _words(after)
-    old_changed, new_changed = [True] * len(old), [True] * len(new)
-    if max(len(old), len(new)) <= MAX_WORDS:
-        # Spaces are left out of the alignment: they would match one another in place of words.
-        old_at, new_at = ([at for at, word in enumerate(words) if not word.isspace()] for words in (old, new))
-        for block in Indel.opcodes([old[at] for at in old_at], [new[at] for at in new_at]).as_matching_blocks():
-            for step in range(block.size):
-                old_changed[old_at[block.a + step]] = new_changed[new_at[block.b + step]] = False
+    (old, old_changed), (new, new_changed) = _aligned(before, after)
     return _marked(old, old_changed, "del"), _marked(new, new_changed, "ins")
 
 
 def differing(text: str, other: str) -> Markup:
-    """`text` with the words that `other` lacks highlighted, where neither replaces the other."""
-    return Markup(str(word_diff(text, other)[0]).replace("<del>", "<mark>").replace("</del>", "</mark>"))
+    """`text` with the words that `other` lacks highlighted, unless that is nearly all of them."""
+    (words, changed), _ = _aligned(text, other)
+    flags = [flag for word, flag in zip(words, changed, strict=True) if not word.isspace()]
+    return _marked(words, changed, "mark") if sum(flags) < 0.75 * len(flags) else escape(text)
+
+
+def _aligned(before: str, after: str) -> tuple[_Words, _Words]:
+    if before == after:
+        return ([before], [False]), ([after], [False])
+    old, new = _words(before), _words(after)
+    old_changed, new_changed = [True] * len(old), [True] * len(new)
+    if max(len(old), len(new)) <= MAX_WORDS:
+        old_keys, new_keys = _keys(old), _keys(new)
+        old_at, new_at = list(old_keys), list(new_keys)
+        for block in Indel.opcodes(list(old_keys.values()), list(new_keys.values())).as_matching_blocks():
+            for step in range(block.size):
+                old_changed[old_at[block.a + step]] = new_changed[new_at[block.b + step]] = False
+    return (old, old_changed), (new, new_changed)
+
+
+def _keys(words: list[str]) -> dict[int, str]:
+    """What is aligned, by position: not spaces, which would match in place of words, nor initial capitals."""
+    return {at: word[0].lower() + word[1:] for at, word in enumerate(words) if not word.isspace()}
 
 
 def _words(text: str) -> list[str]:

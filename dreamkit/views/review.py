@@ -64,6 +64,7 @@ def tally(ballot: Ballot, approved: Plan) -> Markup:
     parts = [
         f"{len(approved):,} of {count(len(ballot.plan), 'proposal')} approved",
         f"{states['open']:,} to decide" if states["open"] else "",
+        f"{states['applied']:,} applied" if states["applied"] else "",
         f"{waiting:,} waiting for another proposal" if waiting else "",
     ]
     lead = f"Apply will {effect(approved) or 'change nothing'}." if len(approved) else "Nothing to apply."

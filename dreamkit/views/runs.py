@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import Counter
+
 from markupsafe import Markup
 
 from dreamkit.runs.journal import Change, Entry
@@ -43,11 +45,9 @@ def _headline(run: Entry) -> Markup:
         return pieces.notice("Nothing was changed.")
     if run.state == "undone":
         return pieces.notice(f"Run {run.id} was taken back.", "good", title="Undone.")
-    made = [change for change in run.changes() if change.in_effect]
-    verbs = [_verb(change) for change in made]
-    parts = [
-        f"{verb} {count(verbs.count(verb), 'memory')}" for verb in ("removed", "updated", "added") if verb in verbs
-    ]
+    verbs = Counter(_verb(change) for change in run.changes() if change.in_effect)
+    parts = [f"{verb} {count(verbs[verb], 'memory')}" for verb in ("removed", "updated", "added") if verbs[verb]]
+    parts += [f"changed only the fields of {count(verbs['fields'], 'memory')}"] if verbs["fields"] else []
     title = f"Applied {count(len(run.active), 'change')}."
     return pieces.notice(f"Run {run.id} {listed(parts) or 'is in effect'}.", "good", title=title)
 
@@ -58,7 +58,9 @@ def _points(title: str, points: list[str]) -> Markup:
 
 
 def _verb(change: Change) -> str:
-    return "removed" if change.after is None else "added" if change.before is None else "updated"
+    if change.before is None or change.after is None:
+        return "added" if change.before is None else "removed"
+    return "fields" if change.before == change.after else "updated"
 
 
 def change_table(changes: list[Change]) -> Markup:

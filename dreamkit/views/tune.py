@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,9 +11,11 @@ import pandas as pd
 from markupsafe import Markup
 from numpy.typing import NDArray
 
+from dreamkit.plan import Proposal
 from dreamkit.views import charts, pieces
 from dreamkit.views.diffs import differing
-from dreamkit.views.wording import count, shorten
+from dreamkit.views.plan import cards
+from dreamkit.views.wording import count, shorten, title_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -57,10 +60,13 @@ def agreement(curve: pd.DataFrame, cut: float) -> Markup:
         return pieces.stack(pieces.heading(title), pieces.empty("No decisions yet", hint))
 
     def draw(axes: Axes) -> None:
-        axes.plot(curve["threshold"], curve["precision"], drawstyle="steps-pre", color=charts.BLUE, label="Precision")
-        axes.plot(curve["threshold"], curve["recall"], "--", drawstyle="steps-pre", color=charts.AMBER, label="Recall")
+        # Below the lowest score that was decided, every cut proposes the same.
+        cuts = [0, *curve["threshold"]]
+        for name, line, colour in (("precision", "-", charts.BLUE), ("recall", "--", charts.AMBER)):
+            shares = [curve[name].iloc[0], *curve[name]]
+            axes.plot(cuts, shares, line, drawstyle="steps-pre", color=colour, label=name.capitalize())
         axes.set_yticks([0, 0.5, 1], ["0%", "50%", "100%"])
-        axes.set_ylim(0, 1.04)
+        axes.set(xlim=(0, max(cuts[-1], cut, 1) * 1.01), ylim=(0, 1.04))
         axes.locator_params(axis="x", nbins=6)
         axes.grid(axis="y")
         axes.legend(loc="lower left", ncols=2)
@@ -76,23 +82,24 @@ def nearest_cases(cases: pd.DataFrame) -> Markup:
         marked = [differing(*lines), differing(*reversed(lines))] if len(lines) == 2 else lines
         return Markup("<br>").join(map(pieces.verbatim, marked))
 
+    sides = {True: pieces.badge("Above", "good"), False: pieces.badge("Below")}
     rows = [
-        (
-            f"{score:.2f}" if score <= 1 else f"{score:,.0f}",
-            pieces.badge("Above", "good") if proposed else pieces.badge("Below"),
-            texts(cited),
-        )
+        (texts(cited), float(score) if score <= 1 else round(score), sides[bool(proposed)])
         for score, proposed, cited in cases[["score", "proposed", "texts"]].itertuples(index=False)
     ]
     note = "If those below the cut look right, lower it; if those above look wrong, raise it."
-    table = pieces.table(["Score", "Side", "Memories"], rows, numeric=["Score"])
+    table = pieces.table(["Memories", "Score", "Side"], rows, numeric=["Score", "Side"])
     return pieces.stack(pieces.heading("Nearest the cut", note), table) if rows else Markup()
+
+
+def moves(title: str, when: str, proposals: Iterable[Proposal]) -> Markup:
+    return pieces.stack(pieces.heading(title, f"Proposed {when}."), cards(proposals))
 
 
 def comparison(counts: pd.DataFrame) -> Markup:
     """Proposals by reason, a column for each set of settings."""
     titles = [str(title) for title in counts.columns]
-    rows = [[str(reason).capitalize(), *map(int, numbers)] for reason, *numbers in counts.itertuples()]
+    rows = [[title_of(str(reason)), *map(int, numbers)] for reason, *numbers in counts.itertuples()]
     rows.append([Markup("<b>All</b>"), *map(int, counts.sum())])
     heading = pieces.heading("Proposals by kind", "These settings beside the saved ones and the presets.")
     return pieces.stack(heading, pieces.table(["Kind", *titles], rows, numeric=titles))

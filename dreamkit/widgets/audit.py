@@ -6,8 +6,10 @@ import pandas as pd
 
 from dreamkit.runs.ballot import Ballot
 from dreamkit.views.consolidate import health
+from dreamkit.views.report import report
 from dreamkit.widgets.audited import AuditedView
 from dreamkit.widgets.base import Html, row, set_visible
+from dreamkit.widgets.export import Export
 from dreamkit.widgets.memories import MemoryTable
 from dreamkit.widgets.sources import Source
 
@@ -19,7 +21,8 @@ class AuditView(AuditedView):
         super().__init__(source)
         self.health = Html()
         self.table = MemoryTable(on_write=self.load)
-        self.arrange(row(self.caption, self.again_button), self.health, self.table)
+        self.export = Export(lambda text: report(self.audit, settings=self.settings, text=text))
+        self.arrange(row(self.caption, self.again_button), self.health, self.table, self.export)
 
     @property
     def memories(self) -> pd.DataFrame:

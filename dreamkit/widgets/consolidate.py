@@ -35,7 +35,7 @@ class ConsolidateView(AuditedView):
         if llm := Llm.from_settings(self.settings.llm):
             states = self.review.ballot.states
             waiting = self.review.plan.where(lambda proposal: states[proposal.id] not in ("applied", "refused"))
-            self.review.swap(refine(waiting, llm, self.audit))
+            self.review.swap(refine(waiting, llm, self.audit, self.settings))
             self.say(
                 llm.problem or "The LLM has answered. Nothing that it wrote is safe.", "warn" if llm.problem else "good"
             )

@@ -109,6 +109,7 @@ class ProposalList(Surface):
             cards=[(group_title(proposal), self._card(proposal)) for proposal in shown],
             ids=" ".join(proposal.id for proposal in shown),
             total=total,
+            approvable=any(proposal.kind != "conflict" for proposal in self.matching),
             pager=pieces.pager(self.page, PAGE_SIZE, total),
             can_take_back=self.ballot.can_take_back,
         )

@@ -1,5 +1,7 @@
 // Shows HTML that Python has escaped, and reports clicks and keys. All state but the focus lives in the kernel.
 
+const HEADER_PIXELS = 90; // JupyterLab's own bars, under which the top of a list is out of sight.
+
 function render({ model, el }) {
   const root = document.createElement("div");
   root.className = "dk-surface dk-stack";
@@ -12,6 +14,7 @@ function render({ model, el }) {
   const focusedRow = () => (root.contains(document.activeElement) ? document.activeElement.closest("[data-row]") : null);
   const rowNamed = (row) => rows().find((other) => other.dataset.row === row?.dataset.row);
   let landing = null; // The row to focus once the page has turned: 0 or -1.
+  let turning = false;
 
   function draw() {
     const hadFocus = root.contains(document.activeElement);
@@ -28,12 +31,15 @@ function render({ model, el }) {
       const inPlace = landing === null ? (rowNamed(row) ?? rows()[Math.min(place, rows().length - 1)]) : rows().at(landing);
       (editor && !sameEditor ? editor : (inPlace ?? root)).focus({ preventScroll: landing === null });
     }
+    if (turning && landing !== -1 && root.getBoundingClientRect().top < HEADER_PIXELS) root.scrollIntoView();
     landing = null;
+    turning = false;
   }
 
   function press(button) {
     const act = [button.dataset.act, button.dataset.value];
     if ("submit" in button.dataset) act.push(button.closest("[data-row]").querySelector("textarea").value);
+    turning = act[0] === "page" || act[0] === "group";
     model.send({ act });
   }
 

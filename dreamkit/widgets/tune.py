@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from dataclasses import fields, replace
 
-import ipywidgets as ipw
 import pandas as pd
 
 from dreamkit.consolidate import tuning
@@ -13,7 +12,6 @@ from dreamkit.runs import decisions
 from dreamkit.settings import Settings
 from dreamkit.settings.consolidate import ConsolidateSettings
 from dreamkit.views import pieces, tune
-from dreamkit.views.plan import cards
 from dreamkit.views.wording import short_path, title_of
 from dreamkit.widgets.audited import AuditedView
 from dreamkit.widgets.base import Html, dropdown, row, set_visible
@@ -47,10 +45,8 @@ class TuneView(AuditedView):
         self.summary, self.charts, self.nearest, self.counts = Html(grow=True), Html(), Html(), Html()
         self.suggestion = Surface(self, {"use": lambda value: self._use(float(value))})
         self.presets = Surface(self, {"preset": lambda name: self._set(self.form.section.with_preset(name))})
-        self.entered = Paged(self, cards, size=3, empty="Nothing has entered")
-        self.left = Paged(self, cards, size=3, empty="Nothing has left")
-        self._entered_title, self._left_title = Html(), Html()
-        self._moves = ipw.VBox([self._entered_title, self.entered, self._left_title, self.left])
+        self.entered = Paged(self, lambda page: tune.moves("Entered", "now, but not as saved", page), size=3)
+        self.left = Paged(self, lambda page: tune.moves("Left", "as saved, but not now", page), size=3)
         self.reset_button = self.button("Back to saved", lambda: self._set(self.settings.consolidate))
         self.save_button = self.button("Save", self._save, primary=True)
         self.arrange(
@@ -58,7 +54,12 @@ class TuneView(AuditedView):
             row(self.summary, self.reset_button, self.save_button, toolbar=True),
             self.form,
             row(Html(pieces.muted("Charts for")), self.threshold, self.suggestion),
-            *(self.charts, self.counts, self.presets, self.nearest, self._moves),
+            self.charts,
+            self.nearest,
+            self.entered,
+            self.left,
+            self.counts,
+            self.presets,
         )
 
     @property
@@ -103,13 +104,9 @@ class TuneView(AuditedView):
         self.counts.show(
             tune.comparison(tuning.counts({"Now": self.plan, "Saved": self._saved_plan, **self._preset_plans}))
         )
-        self._entered_title.show(
-            pieces.heading(f"Entered: {len(entered):,}", "Proposed now, but not with the saved settings.")
-        )
-        self._left_title.show(pieces.heading(f"Left: {len(left):,}", "Proposed with the saved settings, but not now."))
-        self.entered.fill(entered.proposals)
-        self.left.fill(left.proposals)
-        set_visible(self._moves, not saved)
+        for pages, plan in ((self.entered, entered), (self.left, left)):
+            pages.fill(plan.proposals)
+            set_visible(pages, len(plan) > 0)
 
     def _draw_threshold(self) -> None:
         name = self.threshold.value

@@ -53,8 +53,9 @@ def execute(notebook: nbformat.NotebookNode, environment: dict[str, str]) -> str
     """Fills in the outputs, and gives the cause if a cell fails. The kernel is always this interpreter."""
     manager = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
     client = NotebookClient(notebook, km=manager, timeout=None, store_widget_state=False, record_timing=False)
+    client.extra_arguments = ["--log-level=ERROR"]
     try:
-        client.execute(env=environment, cleanup_kc=True, extra_arguments=["--log-level=ERROR"])
+        client.execute(env=environment, cleanup_kc=True)
     except CellExecutionError as error:
         return error.evalue if error.ename == "DreamkitError" else f"{error.ename}: {error.evalue}"
     except DeadKernelError:

@@ -16,6 +16,7 @@ from dreamkit.budget.report import Budget
 from dreamkit.errors import DreamkitError
 from dreamkit.files import read_text
 from dreamkit.language import secrets
+from dreamkit.language.erasing import Eraser
 from dreamkit.plan import Plan
 from dreamkit.runs.snapshots import with_topic_files
 from dreamkit.settings import Settings
@@ -25,6 +26,8 @@ from dreamkit.stores.markdown import MarkdownStore
 if TYPE_CHECKING:
     from dreamkit.consolidate.audit import Audit
     from dreamkit.promote.promotion import Promotion
+
+_LEAK_COLUMNS = ("id", "secrets", "text", "file", "line_start", "line_end")
 
 
 class Input(NamedTuple):
@@ -39,6 +42,8 @@ class Leak(NamedTuple):
     place: str
     """A memory's id, or a file and line."""
     kinds: tuple[str, ...]
+    text: str
+    """Masked."""
 
 
 class Findings:
@@ -101,15 +106,17 @@ class Findings:
     @cached_property
     def leaks(self) -> list[Leak]:
         """Every secret: in pinned and hidden memories too, and in a file's headings, front matter and topic files."""
-        memories = self.memories[self.memories["secrets"].map(bool)]
+        holders = self.memories[self.memories["secrets"].astype(bool)]
         files = set(with_topic_files(self.store).files()) if isinstance(self.store, MarkdownStore) else set()
         files |= {self.memory_file} if self.budget and self.memory_file else set()
-        leaks = [] if isinstance(self.store, MarkdownStore) else memories[["id", "secrets"]].to_numpy().tolist()
         in_files = {leak.place: leak for file in sorted({f.resolve() for f in files}) for leak in self._leaks_in(file)}
-        for file, start, end, kinds in memories[["file", "line_start", "line_end", "secrets"]].dropna().to_numpy():
-            if not any(self._line(file, line) in in_files for line in range(start, end + 1)):
-                in_files[self._line(file, start)] = Leak(self._line(file, start), kinds)
-        return [*(Leak(f"memory {secrets.mask(id)}", kinds) for id, kinds in leaks), *in_files.values()]
+        leaks = []
+        for id, kinds, text, file, start, end in holders[list(_LEAK_COLUMNS)].to_numpy().tolist():
+            if pd.isna(file):
+                leaks.append(Leak(f"memory {secrets.mask(id)}", kinds, text))
+            elif not any(self._line(file, line) in in_files for line in range(start, end + 1)):
+                leaks.append(Leak(self._line(file, start), kinds, text))
+        return [*leaks, *in_files.values()]
 
     @property
     def models(self) -> dict[str, str]:
@@ -148,7 +155,7 @@ class Findings:
         address = self.store.address
         if _is_file(address["location"]) and address["kind"] in ("markdown", "export"):
             return _file_input("Source", Path(address["location"]))
-        name = "a DataFrame" if address["kind"] == "frame" else Path(address["location"]).name
+        name = "a DataFrame" if address["kind"] == "frame" else Path(address.get("config") or address["location"]).name
         if isinstance(self.store, MarkdownStore):
             lines = [f"{_file_input('', file).sha256}  {self.relative(file)}\n" for file in self.store.files()]
             return Input("Source", name, _sha256("".join(lines)), "every file’s name and bytes")
@@ -157,11 +164,16 @@ class Findings:
 
     def _leaks_in(self, file: Path) -> list[Leak]:
         text, line, counted = read_text(file), 1, 0
-        kinds: dict[int, list[str]] = {}
-        for secret in secrets.find(text):
+        found = secrets.find(text)
+        on_line: dict[int, list[secrets.Secret]] = {}
+        for secret in found:
             line, counted = line + text.count("\n", counted, secret.start), secret.start
-            kinds.setdefault(line, []).append(secret.kind)
-        return [Leak(self._line(file, line), tuple(dict.fromkeys(found))) for line, found in kinds.items()]
+            on_line.setdefault(line, []).append(secret)
+        lines = Eraser(text[secret.start : secret.end] for secret in found)(text).split("\n") if found else []
+        return [
+            Leak(self._line(file, line), tuple(dict.fromkeys(s.kind for s in own)), secrets.mask(lines[line - 1]))
+            for line, own in on_line.items()
+        ]
 
     def _line(self, file: str | Path, line: int) -> str:
         return f"{self.relative(file)}, line {line}"

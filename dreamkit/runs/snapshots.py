@@ -56,7 +56,7 @@ def watched(source: Any) -> Store:
         if Snapshots(store.address).listed():
             return store
     store = opening.open(source)
-    if not isinstance(store, markdown.MarkdownStore | _HasRecords):
+    if store.address["kind"] == "frame" or not isinstance(store, markdown.MarkdownStore | _HasRecords):
         raise NoSnapshotsError("A store of this kind cannot be copied for a snapshot. Export it to a file first.")
     return with_topic_files(store) if isinstance(store, markdown.MarkdownStore) else store
 

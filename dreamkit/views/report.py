@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from dreamkit.clock import moment
 from dreamkit.consolidate.audit import Audit
@@ -19,12 +19,11 @@ from dreamkit.runs.findings import Findings
 from dreamkit.settings import Settings
 from dreamkit.stores import opening
 from dreamkit.views import pieces, report_tables
-from dreamkit.views.rendering import framed, page
+from dreamkit.views.rendering import framed, page, render
 from dreamkit.views.wording import count, listed
 
 TITLE = "Memory report"
 _SUFFIXES = (".html", ".htm")
-_NAMED_LEAKS = 5
 
 
 class Report:
@@ -44,8 +43,7 @@ class Report:
         """Why the check fails, a sentence each: secrets, and an exceeded budget."""
         leaks, budget, found = self.findings.leaks, self.findings.budget, []
         if leaks:
-            named = "; ".join(leak.place for leak in leaks[:_NAMED_LEAKS]) + "; …" * (len(leaks) > _NAMED_LEAKS)
-            found.append(f"Secrets in {count(len(leaks), 'place')}" + (f": {named}." if self.text else "."))
+            found.append(f"Secrets were found in {count(len(leaks), 'place')}.")
         if budget and budget.is_over():
             usage = budget.host().usage(budget.file.text)
             over = listed([f"{u['used']:,} of {u['limit']:,} {u['unit']}" for u in usage if u["used"] > u["limit"]])
@@ -101,8 +99,7 @@ class Report:
             if self.problems
             else pieces.notice(passed, "good", title="Check passed.")
         )
-        titled = (Markup("<h2>{}</h2>").format(title) + escape(body) for title, body in found.items())
-        return pieces.stack(pieces.muted(facts), verdict, *titled)
+        return render("report.html", facts=facts, verdict=verdict, sections=found)
 
 
 def report(

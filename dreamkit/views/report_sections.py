@@ -35,13 +35,17 @@ _USED_SETTINGS = ("consolidate", "budget", "promote")
 def sections(findings: Findings, *, text: bool) -> dict[str, Markup]:
     plan = _presentable(findings, findings.plan, text=text)
     found = {"Health": _health(findings, plan, text), "Secrets": _secrets(findings, text)}
-    found["Proposed changes"] = _proposals(plan) if text else Markup()
-    found["Changes to the files"] = _file_diffs(findings, findings.plan) if text else Markup()
     if findings.budget:
         found["Budget"] = budget.overview(findings.budget, text=text)
     if findings.promotion:
-        found["Promotion"] = _promotion(findings, text)
-    found["How this report was made"] = _provenance(findings, text)
+        more = _left_out(len(findings.promotion.field().candidates) - promote.LISTED, "candidate", _IN_FULL)
+        found["Promotion"] = pieces.stack(promote.overview(findings.promotion, text=text), more)
+    if text:
+        found["Proposals"] = _proposals(plan)
+        found["File changes"] = _file_diffs(findings, findings.plan, "Consolidation") + (
+            _file_diffs(findings, findings.promotion.plan(), "Promotion") if findings.promotion else ""
+        )
+    found["Provenance"] = _provenance(findings, text)
     return {title: body for title, body in found.items() if body}
 
 
@@ -64,8 +68,13 @@ def _secrets(findings: Findings, text: bool) -> Markup:
     if not text:
         kinds = Counter(kind for leak in leaks for kind in leak.kinds)
         return pieces.table(["Kind", "Places"], kinds.most_common(), numeric=["Places"])
-    rows = [[shorten(leak.place, 120), ", ".join(leak.kinds)] for leak in leaks[:MAX_LEAKS]]
-    return pieces.stack(pieces.table(["Where", "Kind"], rows), _left_out(len(leaks) - MAX_LEAKS, "place"))
+    rows = [
+        [shorten(leak.place, 120), ", ".join(leak.kinds), pieces.verbatim(shorten(leak.text, 100))]
+        for leak in leaks[:MAX_LEAKS]
+    ]
+    return pieces.stack(
+        pieces.table(["Where", "Kind", "Masked text"], rows), _left_out(len(leaks) - MAX_LEAKS, "place")
+    )
 
 
 def _proposals(plan: Plan) -> Markup:
@@ -88,24 +97,14 @@ def _proposals(plan: Plan) -> Markup:
     )
 
 
-def _file_diffs(findings: Findings, plan: Plan) -> Markup:
+def _file_diffs(findings: Findings, plan: Plan, title: str) -> Markup:
     versions = [(path, texts) for path, texts in sorted(preview(plan).items()) if texts[0] != texts[1]]
     diffs = [
         file_diff(*map(_short_lines, texts), findings.relative(path), max_lines=MAX_DIFF_LINES)
         for path, texts in versions[:MAX_FILES]
     ]
-    note = pieces.muted("If every proposal other than the conflicts were applied.")
+    note = pieces.heading(title, "If every proposal other than the conflicts were applied.")
     return pieces.stack(note, *diffs, _left_out(len(versions) - MAX_FILES, "file")) if diffs else Markup()
-
-
-def _promotion(findings: Findings, text: bool) -> Markup:
-    assert findings.promotion
-    plan = findings.promotion.plan()
-    return pieces.stack(
-        promote.overview(findings.promotion, text=text),
-        _left_out(plan.loaded - promote.LISTED, "candidate", _IN_FULL),
-        _file_diffs(findings, plan) if text else "",
-    )
 
 
 def _provenance(findings: Findings, text: bool) -> Markup:
@@ -132,13 +131,13 @@ def _settings(findings: Findings, text: bool) -> Iterator[list[str]]:
             is_words = isinstance(value, str | tuple) and value and not spec.metadata.get("choices")
             shown = "(left out)" if is_words and not text else _setting(spec.name, value)
             shape = "{} = {}" if value == spec.default else "<b>{} = {}</b>"
-            values.append(Markup(shape).format(spec.name, shown))
-        yield [name, Markup(" · ").join(values)]
+            values.append(Markup(f"<code>{shape}</code>").format(spec.name, shown))
+        yield [name, pieces.bar(*values)]
 
 
 def _setting(name: str, value: object) -> str:
     if isinstance(value, tuple):
-        value = ", ".join(Path(item).name if name.endswith("_files") else item for item in value)
+        value = "; ".join(Path(item).name if name.endswith("_files") else item for item in value)
     return str(value).lower() if isinstance(value, bool) else shorten(secrets.mask(str(value)), 400) or "none"
 
 

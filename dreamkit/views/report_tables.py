@@ -68,4 +68,6 @@ def _cell(value: Any) -> Any:
 def _numbered(values: pd.Series[str], noun: str) -> pd.Series[str]:
     """The commonest is number 1."""
     order = values[values != ""].value_counts(sort=False).sort_values(ascending=False, kind="stable").index
-    return values.map({"": "", **{value: f"{noun} {n}" for n, value in enumerate(order, 1)}}).astype("str")
+    return values.map(
+        {"": "", **{value: f"{noun} {n:0{len(str(len(order)))}}" for n, value in enumerate(order, 1)}}
+    ).astype("str")

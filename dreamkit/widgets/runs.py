@@ -25,7 +25,7 @@ class RunList(Panel):
         self.runs: list[Run] = []
         self.opened: Run | None = None
         self.which = self.watch(dropdown([("This store", False), ("All stores", True)], "Whose runs"), self.refresh)
-        self.table = Paged(self, self._draw_runs, {"open": self.open}, size=6, empty="No run has been applied yet")
+        self.table = Paged(self, self._draw_runs, {"open": self._open}, size=6, empty="No run has been applied yet")
         self.details = Surface(self, {"undo": self._undo, "finish": self._finish, "purge": self._purge})
         self.changes = Paged(self, self._draw_changes, {"undo_one": self._undo_one}, size=10)
         self._caption = Html(grow=True)
@@ -43,7 +43,7 @@ class RunList(Panel):
         same = [run for run in self.runs if self.opened and run.id == self.opened.id]
         self._show(next(iter([*same, *(run for run in self.runs if run.interrupted), *self.runs]), None))
 
-    def open(self, id: str) -> None:
+    def _open(self, id: str) -> None:
         self.say()
         self._show(load_run(id))
 

@@ -11,6 +11,7 @@ from dreamkit.cli.planning import add_source
 from dreamkit.errors import DreamkitError
 
 CHECK_FAILED = 3
+_NAMED_LEAKS = 50
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
@@ -46,6 +47,8 @@ def run(options: argparse.Namespace) -> int:
         return 0
     for problem in made.problems:
         print(f"Check failed. {shown(problem, 1000)}", file=sys.stderr)
+    for leak in made.findings.leaks[: _NAMED_LEAKS if made.text else 0]:
+        print(f"  {shown(leak.place, 200)}: {', '.join(leak.kinds)}", file=sys.stderr)
     if not made.problems:
         print("Check passed.")
     return CHECK_FAILED if made.problems else 0

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import sys
 from typing import TYPE_CHECKING
 
 from dreamkit.cli.options import chosen_settings
@@ -22,10 +23,17 @@ def add_source(parser: argparse.ArgumentParser) -> None:
 
 def consolidation_plan(options: argparse.Namespace) -> Plan:
     from dreamkit.consolidate.audit import audit
+    from dreamkit.consolidate.refine import refine
+    from dreamkit.language.llm import Llm
     from dreamkit.stores.opening import open
 
     settings = chosen_settings(options)
     if options.boot_file:
         settings = settings.change(consolidate={"boot_files": options.boot_file})
     scored = audit(open(options.source), now=options.now, settings=settings)
-    return scored.plan(settings)
+    plan = scored.plan(settings)
+    if llm := Llm.from_settings(settings.llm):
+        plan = refine(plan, llm, scored)
+        if llm.problem:
+            print(llm.problem, file=sys.stderr)
+    return plan

@@ -56,18 +56,15 @@ def print_findings(plan: Plan, lines: list[str], as_json: bool) -> None:
     if as_json:
         print_plan(plan, as_json=True)
         return
-    print(
-        f"Read {read['conversations']:,} conversations of the last {read['days']:g} days in {read['project'] or 'all projects'}."
-    )
+    where = read["project"] or "all projects"
+    print(shown(f"Read {read['conversations']:,} conversations of the last {read['days']:g} days in {where}.", 400))
     if read["passed_over"]:
         print(f"Passed over: {'; '.join(f'{what}: {number:,}' for what, number in read['passed_over'].items())}.")
     print()
     for proposal in plan:
         print(*_with_evidence(proposal), sep="\n", end="\n\n")
     if len(plan):
-        print(
-            "Nothing was changed. Save the plan with --json > plan.json, then run `dreamkit apply plan.json --only ID…`.\n"
-        )
+        print("Nothing was changed. Save the plan with --json, then run `dreamkit apply PLAN.json --only ID…`.\n")
     print(*(shown(line, 400) for line in lines), sep="\n")
 
 

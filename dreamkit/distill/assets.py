@@ -15,6 +15,7 @@ from dreamkit.language import secrets
 from dreamkit.transcripts import claude, codex, opencode, pi
 from dreamkit.transcripts.evidence import stems
 from dreamkit.transcripts.projects import is_project
+from dreamkit.transcripts.reading import Transcripts
 
 FileForm = Literal["skill", "command", "subagent"]
 MAX_ASSET_BYTES = 1_000_000
@@ -69,16 +70,17 @@ class Target:
         return form if form in self.places else next(iter(self.places))
 
 
-def target(folder: Path, chosen: str, usual: str | None) -> Target:
+def target(folder: Path, chosen: str, transcripts: Transcripts) -> Target:
     """`folder` is an agent's own folder, its skills or commands folder, a project's root, or any other."""
     if folder.exists() and not folder.is_dir():
         raise DreamkitError(f"{folder} is a file. Give --into a folder, such as .claude or .mimocode.")
     named = next((_AGENT_OF[part] for part in reversed(folder.parts[-3:]) if part in _AGENT_OF), None)
-    agent = chosen if chosen != "auto" else named or usual or "mimo"
+    agent = chosen if chosen != "auto" else named or transcripts.main_agent or "mimo"
     layout = _LAYOUTS[agent]
     if folder.name in _FORMS and folder.parts[-2:] != (".pi", "agent"):
         return Target(folder, agent, {_FORMS[folder.name]: folder})
-    base = folder / layout.folder if not named and is_project(folder) else folder
+    is_root = is_project(folder) or folder.resolve() == transcripts.root
+    base = folder / layout.folder if is_root and not named else folder
     return Target(folder, agent, {form: base / name for form, name in layout.subfolders.items()})
 
 

@@ -80,7 +80,7 @@ class Distillation(Displayed):
         if chosen not in self._found:
             self._found[chosen] = find_workflows(window.conversations, chosen, self.focus)
         existing = assets.inventory(self.transcripts.root, self.into)
-        target = assets.target(self.into, chosen.agent, self.transcripts.main_agent)
+        target = assets.target(self.into, chosen.agent, self.transcripts)
         listed = list(self._shortlisted(self._found[chosen], window, _Drafter(target, existing, llm)))
         extras = {
             "transcripts": summary(self.transcripts, window, chosen.distill_days),
@@ -182,6 +182,8 @@ def find_routines(
         Keep only workflows that mention one of these words.
     """
     folder, when = Path(into).expanduser().absolute(), moment(now)
-    if not any(above.is_dir() for above in (folder, *folder.parents[:2])):
+    if not any(above.exists() and above.name for above in (folder, *folder.parents[:2])):
         raise DreamkitError(f"The folder {folder.parent} does not exist. Check the path.")
-    return Distillation(read_for(source, folder, project, all_projects), folder, when, settings or Settings(), focus)
+    return Distillation(
+        read_for(source, folder, project, all_projects), folder, when, settings or Settings.load(), focus
+    )

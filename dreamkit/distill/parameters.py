@@ -55,9 +55,9 @@ class Parameters:
             filled = {value.replace(part, f"<{name}>") for value, part in zip(values, known, strict=True) if part}
             if len(filled) == 1 and all(known):
                 return filled.pop()
-        opening = found[0] if (found := _OPENING.match(commonprefix(values))) else ""
+        opening = found[0] if (found := _OPENING.match(_shared_start(values))) else ""
         rests = [value[len(opening) :] for value in values]
-        closing = found[0] if (found := _CLOSING.search(commonprefix([rest[::-1] for rest in rests])[::-1])) else ""
+        closing = found[0] if (found := _CLOSING.search(_shared_start([rest[::-1] for rest in rests])[::-1])) else ""
         cores = tuple(rest[: len(rest) - len(closing)] for rest in rests)
         if all(re.match(r"v\d", core) for core in cores):
             opening, cores = opening + "v", tuple(core[1:] for core in cores)
@@ -68,6 +68,10 @@ class Parameters:
     def _unused(self, name: str) -> str:
         taken = set(self.names.values())
         return next(n for n in (name, *(f"{name}-{at}" for at in range(2, len(taken) + 3))) if n not in taken)
+
+
+def _shared_start(texts: Sequence[str]) -> str:
+    return commonprefix(texts)  # noqa: RUF071 - characters are meant
 
 
 def _columns(versions: Sequence[Sequence[str]], joiner: str) -> list[tuple[str, ...]]:

@@ -7,11 +7,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from dreamkit.language.words import word_set
-from dreamkit.transcripts.wording.prose import Sentence, sentences
-from dreamkit.transcripts.wording.statements import classify, grammar_of
+from dreamkit.language.words import HAN
 from dreamkit.transcripts.evidence import Quote, stems, thread_count
 from dreamkit.transcripts.records import Conversation
+from dreamkit.transcripts.wording.prose import Sentence, sentences
+from dreamkit.transcripts.wording.statements import classify, grammar_of
 
 MAX_CHARACTERS = 1500
 LIKENESS = 0.55
@@ -23,15 +23,13 @@ _SMALL_TALK = stems(
     again still try fix it's let's all do make sure work works working help that's sounds perfect next step left off
     请 帮 一下 继续 谢谢 好 好的 可以 麻烦 然后 再"""
 )
-_ASKS = word_set(
-    """write draft generate create make prepare produce compile summarise summarize review audit check scan analyse
-    analyze inspect investigate triage list find show give tell explain update bump run rerun deploy release publish
-    ship cut build rebuild translate convert export import sync refresh regenerate clean compare go look read pull
-    fetch open add rewrite refactor fix test verify collect gather put take turn send post reset seed migrate rebase
-    scaffold document search count report get do set start grab walk proofread format sort rotate back archive"""
+_REMARK = re.compile(
+    r"(?:i|i'm|i've|we|we're|it|it's|that|that's|this|the|there|my|our|you|why|thanks?|sorry|no|yes|yeah|looks|good|great"
+    r"|perfect|nice|still|same|hello|don't)\b|(?:\S+ ){1,4}(?:is|are|was|were|keeps|seems|doesn't|isn't|fails|failed)\b"
 )
 _POLITE = re.compile(
-    r"^(?:(?:hey|hi|ok|okay|now|also|then|again|please|pls|can you|could you|would you|let's|time to|i need you to|i want you to|i'd like you to)[,:]? )+"
+    r"^(?:(?:hey|hi|ok|okay|now|also|then|again|please|pls|can you|could you"
+    r"|would you|let's|time to|i need|i want|i'd like)[,:]? )+"
 )
 _CHINESE_ASK = re.compile(
     r"帮我|帮忙|请|麻烦|给我|把|一下|一份|生成|整理|总结|汇总|检查|审查|翻译|发布|部署|更新|导出|统计|列出"
@@ -94,10 +92,15 @@ def _is_request(message: str) -> bool:
     """A rule belongs in memory, and a complaint or a pasted error asks for something different each time."""
     own = sentences(message)
     mostly_typed = 2 * sum(len(sentence.text) for sentence in own) > len(message)
-    return mostly_typed and any(_asks(sentence) and not classify(sentence) for sentence in own)
+    return mostly_typed and any(_asks(sentence) and not _is_statement(sentence) for sentence in own)
+
+
+def _is_statement(sentence: Sentence) -> bool:
+    return (verdict := classify(sentence)) is not None and (verdict[1] == "explicit" or len(sentence.text) < 70)
 
 
 def _asks(sentence: Sentence) -> bool:
     text = grammar_of(sentence.text).filler.sub("", sentence.plain)
-    clauses = (_POLITE.sub("", clause).partition(" ")[0] for clause in re.split(r"[,:] ", text))
-    return not _ASKS.isdisjoint(clauses) or bool(_CHINESE_ASK.search(text))
+    if HAN.search(text):
+        return bool(_CHINESE_ASK.search(text))
+    return not _REMARK.match(_POLITE.sub("", text)) and len(text.split()) > 2

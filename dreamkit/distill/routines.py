@@ -58,7 +58,7 @@ class _Search:
 
     def routines(self) -> list[Routine]:
         seeds = (uses[-MAX_RUNS:] for uses in self.uses.values() if self._threads(uses) >= self.least)
-        grown = {tuple(part): part for seed in seeds for part in self._parts(self._grown(seed))}
+        grown = {tuple(part): part for seed in seeds for part in self._parts(self._trimmed(self._grown(seed)))}
         ranked = sorted(filter(self._is_worthwhile, grown.values()), key=self._rank)
         kept: list[list[Run]] = []
         taken: set[tuple[int, int]] = set()
@@ -114,6 +114,17 @@ class _Search:
                     if not others or others[-1].trace != run.trace or others[-1].positions[-1] < positions[0]:
                         others.append(Run(run.trace, positions))
         return longer.values()
+
+    def _trimmed(self, runs: list[Run]) -> list[Run]:
+        """Without a common command at either end that belongs to another request, and was there by chance."""
+        for end, inner, rest in ((0, 1, slice(1, None)), (-1, -2, slice(-1))):
+            while len(runs[0].positions) > 2:
+                every = [self._acts(run) for run in runs]
+                common = len(self.uses[every[0][end].step.name]) > 1.5 * len(runs) < MAX_RUNS
+                if not common or any(acts[end].request == acts[inner].request for acts in every):
+                    break
+                runs = [Run(run.trace, run.positions[rest]) for run in runs]
+        return runs
 
     def _parts(self, runs: list[Run]) -> Iterator[list[Run]]:
         """Two routines that were asked for one after the other are still two."""

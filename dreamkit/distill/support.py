@@ -6,8 +6,8 @@ from pathlib import Path
 
 from dreamkit.distill.forms import mentions
 from dreamkit.distill.workflows import Workflow
-from dreamkit.transcripts import notes
 from dreamkit.plan import Cited
+from dreamkit.transcripts import notes
 from dreamkit.transcripts.evidence import stems
 from dreamkit.transcripts.reading import Transcripts
 

@@ -18,6 +18,7 @@ _HOUSEKEEPING_TOOLS = word_set(
     write_stdin wait memory history toolsearch websearch webfetch web_search exec spawn_agent wait_agent close_agent
     taskcreate taskupdate tasklist taskget taskoutput taskstop read_file list_dir grep_files invalid"""
 )
+_REPAIR_STEPS = 2
 _FILE_TOOL_ENDINGS = ("read_file", "read_text_file", "list_directory", "write_file", "edit_file", "search_files")
 
 
@@ -47,13 +48,20 @@ def _acts(conversation: Conversation) -> dict[str, list[Act]]:
     acts: dict[str, list[Act]] = defaultdict(list)
     request: Message | None = None
     edited: list[str] = []
+    failed: dict[str, int] = {}
     for event in conversation.events:
         if isinstance(event, Message):
             request = event if event.speaker == "person" else request
         elif event.kind == EDIT:
             edited.append(event.path.removeprefix(f"{conversation.directory}/"))
-        elif not event.failed:
+        elif event.failed:
+            failed = dict.fromkeys((s.name for s in _steps(event, conversation.directory)), len(acts[event.actor]))
+        else:
             for step in _steps(event, conversation.directory):
+                if step.name in failed and len(acts[event.actor]) - failed[step.name] <= _REPAIR_STEPS:
+                    # What it took to get a command working again is a gotcha, not a routine.
+                    del acts[event.actor][failed[step.name] :]
+                    failed = {}
                 acts[event.actor].append(Act(step, event.time, request, tuple(edited), event.kind != SHELL))
                 edited = []
     return acts

@@ -20,6 +20,8 @@ _NUMBERS = {
 }
 _NUMBER = rf"(\d{{1,3}}|{'|'.join(_NUMBERS)})"
 _PREPOSITION = r"(?P<before>\b(?:on|from|since|until|till|by|before|after|of|starting|for|to|effective) )?"
+# Elsewhere a weekday recurs, as in "never deploy on Friday".
+_BEFORE_ONE_DAY = "from|since|until|starting|as of|(?<=decided )on|(?<=agreed )on"
 _UNTOUCHED = re.compile(r"(`[^`]*`|\"[^\"]*\"|“[^”]*”)")
 
 
@@ -47,12 +49,8 @@ def _weekday(said: date, weekday: int, shift: int) -> date:
 
 
 def _bare_weekday(found: re.Match[str], said: date) -> str:
-    past = found["before"].lower() == "since " or re.search(r"\b(?:decided|agreed|chose|settled)\b", found.string)
-    return str(
-        _weekday(
-            said, _WEEKDAYS.index(found[2].lower()), -1 if past and found["before"].lower() in ("on ", "since ") else 0
-        )
-    )
+    is_past = found["before"].lower() in ("on ", "since ")
+    return str(_weekday(said, _WEEKDAYS.index(found[2].lower()), -1 if is_past else 0))
 
 
 def _monday(said: date, weeks: int) -> date:
@@ -85,10 +83,7 @@ _FORMS: tuple[tuple[re.Pattern[str], Callable[[re.Match[str], date], str]], ...]
         lambda m, said: str(_weekday(said, _WEEKDAYS.index(m[3].lower()), _SHIFTS[m[2].lower()])),
     ),
     (
-        re.compile(
-            rf"(?P<before>\b(?:from|since|until|starting|as of|(?<=decided )on|(?<=agreed )on) )({_WEEKDAY})\b(?! to)",
-            re.I,
-        ),
+        re.compile(rf"(?P<before>\b(?:{_BEFORE_ONE_DAY}) )({_WEEKDAY})\b(?! to \w+day)", re.IGNORECASE),
         _bare_weekday,
     ),
     (

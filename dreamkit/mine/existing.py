@@ -13,14 +13,15 @@ from dreamkit.plan import Cited, Proposal, proposal_id
 from dreamkit.stores.memories import PIN_PREFIX
 from dreamkit.transcripts.evidence import Quote, evidence, thread_count
 from dreamkit.transcripts.records import Conversation
+from dreamkit.transcripts.wording.grammar import cue
 from dreamkit.transcripts.wording.prose import plain, sentences
 
 UNVERIFIED = "[unverified]"
-_OF_ONE_CONVERSATION = re.compile(
-    r"""\b(?:(?:for|in|during) this (?:session|conversation|chat|task|run) only|(?:for|during) this (?:session|conversation|task)
-    |this session|just this once|for now|right now|for today|currently (?:debugg|work|investigat|fix|wait|runn|edit|look)\w+
-    |temporarily|in progress|wip|next step|pid \d+|scratch file|uncommitted)\b|/tmp/\w
-    |本次会话|这次会话|当前会话|暂时|临时|正在(?:调试|排查|修改|处理)|下一步""".replace("\n    ", "")
+_OF_ONE_CONVERSATION = cue(
+    r"""\b(?:(?:for|in|during) this (?:session|conversation|chat|task|run) only|(?:for|during) this (?:session
+    |conversation|task)|this session|just this once|for now|right now|for today|currently (?:debugg|work|investigat|fix
+    |wait|runn|edit|look)\w+|temporarily|in progress|wip|next step|pid \d+|scratch file|uncommitted)\b|/tmp/\w|本次会话
+    |这次会话|当前会话|暂时|临时|正在(?:调试|排查|修改|处理)|下一步"""
 )
 _STANDING = re.compile(r"\b(?:always|never|every|whenever|must|decided)\b|永远|必须|每次|一律|决定")
 
@@ -38,7 +39,7 @@ class Checked:
         entry = self.entry
         if PIN_PREFIX.match(entry.text):
             return None
-        details = {"evidence": evidence(self.quotes)}
+        details: dict[str, object] = {"evidence": evidence(self.quotes)}
         if self.one_off:
             why = "It is a detail of one conversation, by its own words or by those it came from."
             details = {"group": "Details of one conversation", **details}

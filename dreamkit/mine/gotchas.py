@@ -24,7 +24,8 @@ _NO_NEWS = re.compile(
 )
 _NAMED_ERROR = re.compile(r"\b\w+(?:Error|Exception)\b:|\bE[A-Z]{4,}\b(?<!ERROR)(?<!ELIFECYCLE)")
 _ERROR_WORDS = re.compile(
-    r"(?i)error|fatal|cannot|can't|could not|unable|not found|no such|denied|refused|missing|invalid|panic|错误|失败|无法|找不到"
+    r"(?i)error|fatal|cannot|can't|could not|unable|not found|no such|denied|refused|missing|invalid"
+    r"|panic|错误|失败|无法|找不到"
 )
 _PART_OF_THE_WORK = re.compile(
     r"(?i)assert|expected|\bfailed\b|\bFAIL\b|syntax|\bTS\d{4}\b|\blint|TypeError|NameError|found \d+ error"

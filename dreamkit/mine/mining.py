@@ -141,6 +141,13 @@ def _entry_row(checked: existing.Checked) -> dict[str, Any]:
     return {"id": entry.id, "text": entry.text, "place": entry.place, **shown}
 
 
+def _memory_file(path: Path) -> Path:
+    """An agent makes its memory folder only when it first needs one."""
+    folder = path.parent
+    is_agents = folder.name in ("memory", ".claude", ".mimocode") or folder.parts[-3:-1] == ("memory", "projects")
+    return path if is_agents and path.suffix == ".md" and folder.parent.is_dir() else locate(path)
+
+
 def mine_transcripts(
     source: str | Path | Transcripts,
     into: str | Path,
@@ -164,6 +171,6 @@ def mine_transcripts(
     focus
         Keep only candidates and entries that mention one of these words.
     """
-    file, when = locate(into), moment(now)
+    file, when = _memory_file(Path(into).expanduser().resolve()), moment(now)
     transcripts = read_for(source, Path(into).expanduser(), project, all_projects)
-    return Mining(transcripts, file, when, settings or Settings(), focus)
+    return Mining(transcripts, file, when, settings or Settings.load(), focus)

@@ -18,7 +18,8 @@ from dreamkit.transcripts.wording.prose import MAX_SENTENCE, plain, split_senten
 from dreamkit.transcripts.wording.statements import Force, Kind, Statement, classify, grammar_of, retracts, statements
 
 _REPORTED = re.compile(
-    r"(?i)^(?:the )?user (?:said|says|stated|wants|asked|confirmed)(?: that| us to| to|:)? |^用户(?:说|要求|强调)[:：，]?"
+    r"(?i)^(?:the )?user (?:said|says|stated|wants|asked|confirmed)(?: that| us to| to|:)? "
+    r"|^用户(?:说|要求|强调)[:：，]?"
 )
 _OPEN = re.compile(
     r"(?i)\b(?:tbd|todo|open question|pending|unresolved|deferred|discussed|considered|considering)\b|待|讨论了"

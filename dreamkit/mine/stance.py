@@ -8,20 +8,21 @@ from typing import NamedTuple
 
 from dreamkit.language.words import normal
 from dreamkit.transcripts.evidence import stems
-from dreamkit.transcripts.wording.grammar import Cue
-from dreamkit.transcripts.wording.statements import grammar_of
+from dreamkit.transcripts.wording.grammar import Cue, cue
+from dreamkit.transcripts.wording.statements import before_reason, grammar_of
 
 TAGS = re.compile(r"(?:\s*\[(?:unverified|ses_[^\]]{1,200}|[\w-]{8,80})\](?!\())+\s*$")
 _DATE = re.compile(r"\(?\d{4}-\d\d-\d\d\)?:?")
-_REASON = re.compile(r"\b(?:because|since|so that|reason)\b|因为|原因|理由")
 _NEGATION = re.compile(
     r"\b(?:never|don't|dont|not|no|avoid|stop|quit|banned|forbidden|mustn't)\b|不[要能许准得用再]|别|禁"
 )
+_CONTRAST = re.compile(r",? and not |, (?:not|never) |而?不是")
 _FRAMING = stems(
     """always never ever don't dont not no avoid stop quit please now going forward future remember rule must should need
     use using make sure keep we've we're we'll decided decision go went chose chosen agreed settled instead rather over
     prefer only again told every all any project repo said wants asked switch moving final let's time stick
-    以后 今后 不要 别 必须 一律 统一 使用 用 记住 请 永远 决定 采用 改用 选择 不是 不 再 不再 项目 最终 所有"""
+    以后 今后 不要 别 必须 一律 统一 使用 用 记住 请 永远 决定 采用 改用 选择 不是
+    不 再 不再 别用 不用 说 项目 最终 所有"""
 )
 
 
@@ -43,10 +44,10 @@ def bare(entry: str) -> str:
 @lru_cache(maxsize=1 << 14)
 def stance(statement: str) -> Stance:
     text = _DATE.sub("", normal(bare(statement))).lower()
-    grammar, claim = grammar_of(text), _REASON.split(text)[0] or text
+    grammar, claim = grammar_of(text), before_reason(text)
     rejected = _named(grammar.rejects, claim)
     chosen = _named(grammar.chooses, claim) - rejected
-    negative = bool(_NEGATION.search(claim)) and not chosen
+    negative = bool(_NEGATION.search(_CONTRAST.split(claim)[0])) and not chosen
     numbers = frozenset(re.findall(r"\d+(?:\.\d+)*", claim))
     return Stance(stems(text) - _FRAMING, stems(claim) - _FRAMING, chosen, rejected, numbers, negative)
 

@@ -85,7 +85,7 @@ def _fed(file: Path, passed: Counter[str], advance: Callable[[int], object] = in
         opening.append(line)
         if kind := next((kind for kind in FORMATS if kind.recognises(line)), None):
             reader = kind(file)
-            for line in chain(opening, lines):  # noqa: B020
+            for line in chain(opening, lines):
                 reader.feed(line, passed)
                 yield reader
             return

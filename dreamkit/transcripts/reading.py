@@ -98,7 +98,7 @@ def read_transcripts(
     headers = _headers(source)
     every = [conversation for found in headers.values() for conversation in found or ()]
     chosen = named_project(project) if project else project_of(into, every) if into else None
-    wanted = chosen.holds if chosen else lambda conversation: True
+    wanted = chosen.holds if chosen and any(c.directory for c in every) else lambda conversation: True
     others = [conversation for conversation in every if not wanted(conversation)]
     passed = Counter({OTHER_PROJECTS: len(others), OTHER_FILES: sum(found is None for found in headers.values())})
     files = [file for file, found in headers.items() if any(map(wanted, found or ()))]

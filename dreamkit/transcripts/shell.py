@@ -27,17 +27,17 @@ _LOOKS = _PAGERS | word_set(
 _CHORES = word_set("rm cp mv mkdir touch chmod chown ln kill pkill killall export unset source . ulimit")
 _GIT_LOOKS = word_set("status diff log show blame grep ls-files rev-parse branch remote reflog shortlog describe")
 _WRAPPERS = word_set("sudo time env nohup exec npx bunx uvx python python3 node bash sh zsh ruby tsx ts-node")
-_RUNNERS = frozenset(((tool, "run") for tool in ("uv", "poetry", "pipenv", "pdm"))) | {
+_RUNNERS = frozenset((tool, "run") for tool in ("uv", "poetry", "pipenv", "pdm")) | {
     ("bundle", "exec"),
     ("pnpm", "exec"),
 }
 _WITH_SUBCOMMAND = word_set(
-    """git npm pnpm yarn bun make just cargo go docker docker-compose podman kubectl helm terraform gh glab aws gcloud az
-    pip pip3 uv poetry mvn gradle gradlew dotnet alembic prisma fly flyctl brew apt apt-get systemctl manage.py rails
+    """git npm pnpm yarn bun make just cargo go docker docker-compose podman kubectl helm terraform gh glab aws gcloud
+    az pip pip3 uv poetry mvn gradle gradlew dotnet alembic prisma fly flyctl brew apt apt-get systemctl manage.py rails
     rake mix ruff twine dbt flutter wrangler"""
 )
 _WITH_TWO = word_set("gh glab aws gcloud az")
-_GROUPS = word_set("run compose rollout mod migrate db workspace")
+_GROUPS = word_set("compose rollout mod migrate db workspace")
 _FLAGS_WITH_VALUE = word_set("-C -c -f -n --filter --prefix --namespace --context -w --workspace -u")
 
 

@@ -17,6 +17,9 @@ _HOMES = {
     "ConsolidateView": "consolidate",
     "TuneView": "tune",
     "HistoryView": "history",
+    "choose_transcripts": "transcripts",
+    "choose_project_memory": "transcripts",
+    "TranscriptsView": "transcripts",
 }
 __all__ = list(_HOMES)
 

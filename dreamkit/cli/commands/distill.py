@@ -25,8 +25,8 @@ def run(options: argparse.Namespace) -> None:
     if llm and llm.problem:
         print(llm.problem, file=sys.stderr)
     shortlist = [
-        f"- {row['form']}, {row['runs']} runs in {row['conversations']} conversations, confidence {row['confidence']:.2f}: "
-        f"{row['workflow']}. {row['path'] or row['why']}"
+        f"- {row['form']}, {row['runs']} runs in {row['conversations']} conversations, "
+        f"confidence {row['confidence']:.2f}: {row['workflow']}. {row['path'] or row['why']}"
         for row in plan.extras["shortlist"]
     ]
     lines = [f"Existing skills, commands and agents: {len(plan.extras['inventory']):,}"]

@@ -4,26 +4,28 @@ from __future__ import annotations
 
 from dreamkit.transcripts.wording.grammar import Grammar, cue
 
-_SOFT = r"(?:(?:and|but|so|also|then|just|please|pls|plz|now|ok|okay|seriously|oh) ){0,3}"
+_SOFT = r"(?:(?:and|but|so|also|then|just|please|pls|plz|now|ok|okay|seriously|oh|let's|lets) ){0,3}"
 _OPENS = rf"(?:^|[,;:(—–] ?| --? ){_SOFT}"
 # After "always" or "never", these begin a remark with its subject left out: "never seen that", "always the same".
-_NOT_A_COMMAND = r"""(?:\w*[^e\W]ed|\w{2,}[^aius\W]s|\w{3,}ing|agreed|is|was|has|had|been|did|done|seen|saw|heard|knew|known
-    |thought|got|gotten|made|ran|came|went|said|told|felt|found|took|understood|met|meant|gave|wrote|written|broke
-    |mind|again|before|once|ever|the|a|an|my|so|too|very|on|in|at|with|when|enough|more|one|something|good|nice|great
-    |happy|glad|fun|better|best|true|false|null|empty|zero|green|red|late|slow|fine|would|could|gonna|know|say never
-    |run into|fails|forgot)\b"""
+_NOT_A_COMMAND = r"""(?:\w*[^e\W]ed|\w{2,}[^aius\W]s|\w{3,}ing|agreed|is|was|has|had|been|did|done|seen|saw|heard|knew
+    |known|thought|got|gotten|made|ran|came|went|said|told|felt|found|took|understood|met|meant|gave|wrote|written
+    |broke|mind|again|before|once|ever|the|a|an|my|so|too|very|on|in|at|with|when|enough|more|one|something|good|nice
+    |great|happy|glad|fun|better|best|true|false|null|empty|zero|green|red|late|slow|fine|would|could|gonna|know
+    |say never|anymore|run into|fails|forgot)\b"""
 _VERB = rf"(?:ever,? )?(?!{_NOT_A_COMMAND})[a-z]{{2,}}|embed\b"
 _EXPERIENCE = (
     r"(?:get|see|hit|have (?!to)|end|seem|forget|run into|wonder|talk|figure|find|receive|reach|lose|struggle)\b"
 )
-_IMPERATIVE = r"""(?:use|run|keep|put|write|add|make|ask|check|update|prefix|name|wrap|log|test|include|prefer|avoid|store
-    |pin|format|lint|squash|sign|rebase|branch|open|create|bump|call|tell|show|give|reply|answer|respond|stick|leave|go
-    |place|send|return|validate|document|mention|link|tag|treat|default|import|pass|set|start|end|regenerate|rebuild
-    |restart|clear|commit|push|deploy|sort|escape|follow|target|skip|stop|let|get|take|read|mock|raise|throw|handle
-    |express|spell|indent|route|load|build|install|generate|verify|confirm|wait|back|record|note|explain|list|attach
-    |mirror|remove|delete|mark|label|notify|ping|post|file|save|convert|quote|cite|stay|be|do|don't|dont|never|always)\b"""
+_IMPERATIVE = r"""(?:use|run|keep|put|write|add|make|ask|check|update|prefix|name|wrap|log|test|include|prefer|avoid
+    |store|pin|format|lint|squash|sign|rebase|branch|open|create|bump|call|tell|show|give|reply|answer|respond|stick
+    |leave|go|place|send|return|validate|document|mention|link|tag|treat|default|import|pass|set|start|end|regenerate
+    |rebuild|restart|clear|commit|push|deploy|sort|escape|follow|target|skip|stop|let|get|take|read|mock|raise|throw
+    |handle|express|spell|indent|route|load|build|install|generate|verify|confirm|wait|back|record|note|explain|list
+    |attach|increment|strip|mirror|remove|delete|mark|label|notify|ping|post|file|save|convert|quote|cite|stay|be|do
+    |don't|dont|never|always)\b"""
 _MODAL = r"(?:must|should|shall|ha(?:ve|s) to|needs? to|(?:is|are) to|ought to|gotta)"
-_WE = r"(?:we|i|the team|team|everyone)(?:'ve|'re|'ll|'m| have| has| are| am| will)?(?: (?:all|just|finally|also|now|already))?"
+_WE = r"""(?:we|i|the team|team|everyone)(?:'ve|'re|'ll|'m| have| has| are| am| will)?(?: (?:all|just|finally|also|now
+    |already))?"""
 _PROJECT = r"(?:projects?|repos?|repositor(?:y|ies)|codebases?|code base|team|monorepo)"
 _BECAUSE = (
     r"(?:because|since|instead of|rather than|over|not|so that|so we|as the|as our|for (?!now|this|a |today)|due to)\b"
@@ -31,164 +33,295 @@ _BECAUSE = (
 _CHOICE = (
     r"(?! (?:option|plan|approach|number|your|that|this|it|the (?:first|second|third|last|other|former|latter))\b)"
 )
-_EVERYWHERE = rf"""\b(?:(?:all|every|any|each)(?: of)?(?: my| our| the| other| future)? (?:projects?|repos?|repositor\w+|codebases?)
-    |across (?:all )?(?:my |our )?{_PROJECT}|(?:whatever|whichever|no matter (?:which|what|the)|regardless of(?: the)?) {_PROJECT}
-    |not (?:just|only) (?:in |for )?this (?:one|{_PROJECT})|global (?:preference|rule)|everywhere (?:i|we) work|cross-project)\b"""
-_LASTING = rf"""\b(?:from (?:now|here|today|tomorrow|this point|next \w+|\w+day) (?:on|forward|onwards?)|(?:going|moving) forwards?
-    |in (?:the )?future|hence ?forth|as a (?:general )?rule|at all times|(?:no|without) exceptions?|by convention
-    |(?:starting|as of|effective) (?:from )?(?:now|today|tomorrow|immediately|next \w+|\w+day)|for (?:all|any) future
-    |(?:in|for|on|across|throughout) (?:this|our|the whole|the entire) {_PROJECT}|around here|next time|no matter what
-    |(?:every|each) (?:single )?time(?=[.!]*$)|ever again|any ?more(?=[,.!]|$)|permanently|as standard)|{_EVERYWHERE}"""
-_NAMED_RULE = r"""(?:(?:a|one|new|house|team|project|ground|golden|hard|standing|general|the|our|my|another|firm|strict|few|some
-    |repo|style|coding|naming|important|personal|global) ){0,3}(?:rules?|conventions?|polic(?:y|ies)|guidelines?|preferences?
-    |standards?|instructions? for the future|(?<=standing )(?:instructions?|orders?))(?: of thumb)?
-    (?: (?:here|for|in|on|of|going|from|to|that) ?[\w' ]{0,30}?)?(?: ?[:—–]| --? | is(?: that| to|:)| are:)"""
+_EVERYWHERE = rf"""\b(?:(?:all|every|any|each)(?: of)?(?: my| our| the| other| future)? (?:projects?|repos?
+    |repositor\w+|codebases?)|across (?:all )?(?:my |our )?{_PROJECT}|(?:whatever|whichever|no matter (?:which|what
+    |the)|regardless of(?: the)?) {_PROJECT}|not (?:just|only) (?:in |for )?this (?:one|{_PROJECT})
+    |global (?:preference|rule)|everywhere (?:i|we) work|cross-project)\b"""
+_LASTING = rf"""\b(?:from (?:now|here|today|tomorrow|this point|next \w+|\w+day) (?:on|forward|onwards?)
+    |(?:going|moving) forwards?(?! with| in\b)|in (?:the )?future|hence ?forth|as a (?:general )?rule|at all times
+    |(?:no|without) exceptions?|by convention|(?:starting|as of|effective) (?:from )?(?:now|today|tomorrow|immediately
+    |next \w+|\w+day)|for (?:all|any) future|(?:in|for|on|across|throughout) (?:this|our|the whole
+    |the entire) {_PROJECT}|around here|next time|no matter what|(?:every|each) (?:single )?time(?=[.!]*$)
+    |for the long term|(?:all|any|in) (?:future|later) (?:work|sessions)|ever again|any ?more(?=[,.!]|$)|permanently
+    |as standard|by default|(?:for|in) (?:all|any) new \w+|full stop|, ever(?=[.!]*$))|{_EVERYWHERE}"""
+_NAMED_RULE = r"""(?:(?:a|one|new|house|team|project|ground|golden|hard|standing|general|the|our|my|another|firm|strict
+    |few|some|repo|style|coding|naming|important|personal|global) ){0,3}(?:rules?|conventions?|polic(?:y|ies)
+    |guidelines?|preferences?|standards?|instructions? for the future|(?<=standing )(?:instructions?|orders?))
+    (?: of thumb)?(?: (?:here|for|in|on|of|going|from|to|that) ?[\w' ]{0,30}?)?(?: ?[:—–]| --? | is(?! (?:too|not|in
+    |wrong|over)\b)| are:|(?<=new rule),)"""
 _REMEMBER = r"""(?:remember(?! (?:when|how|what|where|why|who|me|that time|the time|last|yesterday|seeing|if)\b)
     |(?:keep|bear) in mind|(?:don't|do not|never) forget|for (?:future reference|the record|the future|next time)
-    |(?:make a )?note (?:this )?for (?:later|the future|next time|future \w+)|(?:save|commit|add) (?:this )?to (?:your )?memory
+    |make a note|note this down|(?:worth|something to|one thing to) remember(?:ing| is)?|so you know for next time
+    |note (?:this )?for (?:later|the future|next time|future \w+)|(?:save|commit|add) (?:this )?to (?:your )?memory
     |memori[sz]e|write this down)(?: this| that)?\b"""
 
 ENGLISH = Grammar(
     filler=cue(
-        r"""^(?:(?:ok(?:ay)?|so|also|and|but|oh|btw|by the way|fyi|hey|well|alright|right|yes|yeah|nope|ugh|hmm+|actually|again
-        |please|pls|thanks|great|good|cool|nice|seriously|look|listen|wait|dude|my dude|sorry|ps|important|note|heads[ -]up
-        |reminder|one (?:more|last|other) thing|as i said(?: before)?|like i said|i told you(?: before| already)?|once again
-        |for the \w+ time)(?:[,:!.]+ +| +[—–-]+ +)|(?:ok(?:ay)?|so|also|and|but|oh|btw|fyi|please|pls) +|no[,!]+ +)+""",
+        r"""^(?:(?:ok(?:ay)?|so|also|and|but|oh|btw|by the way|fyi|hey|well|alright|right|yes|yeah|nope|ugh|hmm+
+        |actually|again|please|pls|thanks|great|good|cool|nice|seriously|look|listen|wait|dude|my dude|sorry|ps
+        |important|note|heads[ -]up|reminder|one (?:more|last|other) thing|as i said(?: before)?|like i said
+        |i told you(?: before| already)?|once again|for the \w+ time|as i (?:mentioned|explained)(?: before| earlier)?)
+        (?:[,:!.]+ +| +[—–-]+ +)|(?:ok(?:ay)?|so|also|and|but|oh|btw|fyi|please|pls) +|no[,!]+ +)+""",
         rf"^(?:{_REMEMBER})(?: ?[:,—–]| --?| to(?= ))? +(?=\S+ \S+ \S)",
         r"^(?:can|could|would|will) you(?: please)? +",
     ),
+    hint=cue(
+        r"""\b(?:always|never|ever\w*|each|all|any\w*|must|mustn't|shall|cannot|only|nobody|no|nothing|when\w*|if|again
+        |from|future|forwards?|hence\w*|next|starting|effective|permanent\w*|default|throughout|term|without|unless
+        |as of|rules?|conventions?|polic\w+|standard\w*|guidelines?|standing|prefer\w*|habit|insist|here|repo\w*
+        |projects?|codebase|allowed|permitted|acceptable|banned|forbidden|prohibited|limits|mandatory|required
+        |ha(?:ve|s) to|team|account|decid\w+|decisions?|cho[sio]\w+|pick\w*|agreed|settle\w*|opt\w+|final|verdict|with
+        |switch\w*|mov\w+|migrat\w+|drop\w*|ditch\w*|replac\w+|adopt\w*|landed|conclu\w+|ruled|instead|rather|because
+        |since|over|longer|trade-?off|lock\w+|will|won't|signed|before|going|remember\w*|mind|forget|record|note
+        |memor\w+|down|gotcha|pitfall|caveat|watch|beware)\b"""
+    ),
     unmeant=cue(
-        r"^(?!(?:also,? |and )?(?:can|could|would|will) you\b.*\b(?:always|never|from now on|going forward|in future)\b).*\?\W*$",
-        r"^(?:\w+,? )?(?:why|how come|should (?:we|i)|shall we|do (?:we|you|i)|does|did|is (?:it|there|that)|what if|wdyt)\b",
-        r"""\b(?:maybe|perhaps|probably|i wonder|wondering|not sure|unsure|i guess|i suppose|i wish|some ?day|one day|ideally
-        |(?:we|i) (?:might|may|could)|thinking (?:about|of)|tempted|leaning|hypothetical\w*|suppose|imagine|undecided|tbd
-        |if (?:we|i) (?:ever |had )?(?:decided?|chose|went|were|go with|switch\w*)|(?:n't|not|never|to) (?:yet |really |been )?decided?
-        |(?:nothing|nobody|no one)(?:'s| is| has)?(?: been)? decided|no decision|still (?:deciding|debating|discussing|open)
-        |lol|lmao|haha\w*|just kidding|jk|used to|back (?:then|when)|at my (?:last|old|previous)|would be nice)\b|[😂🤣😅😉]""",
-        r"""(?<!\bi )(?<!\bwe )(?<!i've )(?<!\bthat )\b(?:says?|said|claims?|claimed|wrote|suggest(?:s|ed)|recommend(?:s|ed)
-        |thinks|insists|argues|told (?:me|us)|tells (?:me|us|you)|saying|according to|reads:|states:?)(?=[ ,:])
-        (?=.*\b(?:always|never|must|should|remember|decided|don't|do not|from now on|every|whenever)\b)""",
+        # The docs require…
+        r"\b(?:docs?|documentation|guidelines|spec|readme|article|linter) (?:states?|requires?|demands?|complains?)\b",
+        # Users must be seeing…; we agreed to meet
+        r"""\bmust be \w+ing\b|\bi think[.!]*$|^i think (?!we)|^remember (?:that|the) \w+ (?:from|in|we|i)\b
+        |\b(?:decided|agreed) to (?:meet|talk|ask|look|wait|try|leave|postpone|take|read|call|go home)\b""",
+        # Check that it is never logged
+        r"^(?:please )?(?:check|verify|confirm|test|see|find out) (?:that|whether|if|why)\b|\bwere going to\b",
+        # The error is: …
+        r"^(?:the |an? )?(?:error|warning|output|log|message)(?: is| was| reads)?:",
+        # I decided to grab some food
+        r"""\bi(?:'ve| have)? decided to (?!use|keep|drop|switch|move|store|go with|split|host|adopt|stick|not|replace
+        |migrate|build|make)(?!.*\b(?:because|since|instead of)\b)""",
+        # The list should be sorted, but it isn't
+        r"\b(?:insisted|decided nothing|remember what)\b|, but (?:it|they) (?:is|are|does|do)(?:n't)?[.!]*$",
+        # A question, unless it politely asks for a rule
+        r"""^(?!(?:(?:also,? |and )?(?:can|could|would|will) you\b.*)?\b(?:always|never|from now on|going forward
+        |in future)\b).*\?\W*$""",
+        r"""^(?:\w+,? )?(?:why|how come|should (?:we|i)|shall we|do (?:we|you|i)|does|did|is (?:it|there|that)|what if
+        |wdyt)\b""",
+        # Hedges, jokes and the past
+        r"""\b(?:maybe|perhaps|probably|i wonder|wondering|not sure|unsure|i guess|i suppose|i wish|some ?day|one day
+        |ideally|(?<!so )(?<!that )(?:we|i) (?:might|may|could)(?! never| not)|thinking (?:about|of)|tempted|leaning
+        |hypothetical\w*|suppose|imagine|undecided|tbd|if (?:we|i) (?:ever |had )?(?:decided?|chose|went|were|go with
+        |switch\w*)|(?:n't|not|never|to) (?:yet |really |been )?decided?|(?:nothing|nobody|no one)(?:'s| is| has)?
+        (?: been)? decided|no decision|still (?:deciding|debating|discussing|open)|lol|lmao|haha\w*|just kidding|jk
+        |(?:i|we|it|they) used to|back (?:then|when)|at my (?:last|old|previous)|would be nice)\b|[😂🤣😅😉]""",
+        # The README says always…
+        r"""(?<!\bi )(?<!\bwe )(?<!i've )(?<!\bthat )\b(?:says|(?<=s )say|said|claims? that|claimed|wrote|suggest(?:s
+        |ed)|recommend(?:s|ed)|thinks|insists|argues|told (?:me|us)|tells (?:me|us|you)|saying|according to|reads(?=:)
+        |states?(?= that|:))(?=[ ,:])(?=.*\b(?:always|never|must|should|remember|decided|don't|do not|from now on|every
+        |whenever)\b)""",
+        # Words to be handled, not obeyed
         r"""^(?:please )?(?:translate|print|echo|type|say|search|grep|quote|explain|what does)\b.{0,60}[:,]""",
-        r"\b(?:comment|docstring|banner|tooltip|label|heading|title|slogan|string|message|line|sentence|text)(?: \w+){0,5} ?: ",
-        r"\b(?:lunch|dinner|breakfast|coffee|pizza|sushi|tacos?|vacation|dentist|gym|call it a (?:day|night)|take a break|day off)\b",
+        r"""\b(?:an?|this|the) (?:\w+ )?(?:comment|docstring|banner|tooltip|label|heading|title|slogan|string|line
+        |sentence|text)(?: \w+){0,5} ?: |\b(?:printing|prints|shows|showing|displays): """,
+        # Life outside the project
+        r"""\b(?:lunch|dinner|breakfast|coffee|pizza|sushi|tacos?|vacation|dentist|gym|call it a (?:day|night)
+        |take a break|day off)\b""",
     ),
     passing=cue(
-        r"""\b(?:for (?:now|today|the moment|the time being|a (?:sec|second|minute|moment|bit|while))|this (?:time|once|afternoon)
-        |(?<!from )(?<!starting )(?<!as of )(?<!decided )(?<!agreed )(?<!this )(?:today|tonight)(?!'s| we decided)
-        |right now|at the moment|just yet|temporar(?:il)?y(?! (?:files?|dir|table|cred))|one-off|just (?:here|for this)
-        |(?:in|for|on|during|of) (?:just )?this (?:one|pr|task|session|conversation|chat|branch|commit|change|fix|run|ticket|bug
-        |demo|spike|experiment|case|refactor|test|script|function|release|patch|prototype|draft|hotfix|particular \w+)
-        |(?:until|till) (?:i|we)(?:'m|'ve|'re)? (?:say|tell|get back|back|done|finish\w*)|while (?:i|we)(?:'m|'re)? (?:debug|test|investigat)\w*
-        |(?:when|once|after) you(?:'re| are)? (?:done|finish\w*)|before you (?:finish|go|leave|stop)|afterwards|after this)\b
-        (?<!not just for this)(?<!not just this time)""",
-        r"\b(?:yet|now)[.!]*$",
+        r"""\b(?:for (?:now|today|the moment|the time being|a (?:sec|second|minute|moment|bit|while))|this (?:time|once
+        |afternoon)|(?<!from )(?<!starting )(?<!as of )(?<!decided )(?<!agreed )(?<!this )(?:today|tonight)(?!'s
+        | we decided)|right now|at the moment|just yet|temporarily|just (?:here|for this)|(?:in|for|on|during
+        |of) (?:just )?this (?:one|pr|task|session|conversation|chat|branch|commit|change|fix|run|ticket|bug|demo|spike
+        |experiment|case|refactor|test|script|function|release|patch|prototype|draft|hotfix|particular \w+)
+        |purposes? of this|(?:until|till) (?:i|we)(?:'m|'ve|'re)? (?:say|tell|get back|back|done|finish\w*)
+        |while (?:i|we)(?:'m|'re)? (?:debug|test|investigat)\w*)\b(?<!not just for this)(?<!not just this time)""",
+        r"""^(?!.*\b(?:always|never|every|each|whenever)\b).*\b(?:(?:when|once|after) you(?:'re| are)? (?:done
+        |finish\w*)|before you (?:finish|go|leave|stop)|afterwards|after this)\b""",
+        r"\byet[.!]*$|\b(?:should|must|can|will) .* now[.!]*$",
     ),
     lasting=cue(_LASTING),
     order=cue(
         rf"{_OPENS}(?:only |no (?!idea|one|worries|problem)\w|let's |{_IMPERATIVE})",
         rf"(?:{_LASTING}),? {_SOFT}(?:only |no |let's |all |every |{_IMPERATIVE})",
         rf"\b{_MODAL}\b|\b(?:i want|i'd like|i prefer|i like|i expect|i need you)\b",
-        r"\bwe(?:'ll| will)? (?:only |don't |do not |all )?(?:use|write|keep|put|name|prefer|follow|run|deploy|store|pin|squash|do)\b",
+        r"""\bwe(?:'ll| will)? (?:only |don't |do not |all )?(?:use|write|keep|put|name|prefer|follow|run|deploy|store
+        |pin|squash|do)\b""",
+        r"\bit(?:'s|s| is) [\w.-]+,? not \w",
+        rf"^(?:{_LASTING}),? (?:[\w-]+ ){{1,4}}(?:uses?|go(?:es)?|gets?|stays?|comes?|runs?|starts?|requires?|only)\b",
         r"\b(?:go(?:es)? (?:in|into|under|through|to)|belongs? in|lives? in|gets? an?|needs? an?)\b",
     ),
     rule=cue(
+        # Never commit to main
         rf"{_OPENS}(?:always|never|(?:don't|dont|do not) ever),? (?:{_VERB})(?!.*\bbefore[.!]*$)",
+        # Use pnpm and never npm
         rf"^{_SOFT}(?:{_IMPERATIVE}).* (?:and|but) (?:always|never) (?:{_VERB})",
-        rf"\b(?:make sure|be sure|ensure|try|remember|want you|need you|like you|expect you|(?:can|could|would) you)(?: that)?(?: to| you| we| please)? (?:always|never) (?:{_VERB})",
-        rf"\b(?:you|we)(?:'re| are)? (?:{_MODAL}|may|can|to) (?:always|never)\b(?<!can always)(?! (?:have \w+(?:ed|en)|tell|remember|be sure)\b)",
+        # Make sure you always…
+        rf"""\b(?:make sure|be sure|ensure|try|remember|want you|need you|like you|expect you|(?:can|could|would) you)
+        (?: that)?(?: to| you| we| please)? (?:always|never) (?:{_VERB})""",
+        # You must never…
+        rf"""\b(?:you|we)(?:'re| are)? (?:{_MODAL}|may|can|to) (?:always|never)\b(?<!can always)
+        (?! (?:have \w+(?:ed|en)|tell|remember|be sure)\b)""",
+        # We always squash
         rf"{_OPENS}(?:(?:here|{_LASTING}) )?we (?:always|never) (?!{_EXPERIENCE})(?:{_VERB})",
+        # I never want…
         r"\bi (?:always|never) (?:want|prefer|expect)\b|\bi (?:don't|do not) ever want\b",
         r"\bi (?:(?:really|strongly|generally|much|usually) )?prefer (?!(?:the|this|that|your|it|option)\b)",
+        # House rule: …
         rf"{_OPENS}{_NAMED_RULE}",
-        r"\b(?:under no circumstances?|on no account|make it a (?:habit|rule)|get in(?:to)? the habit|non-negotiable)\b",
-        r"\b(?:nobody|no one) (?:should|may|is allowed|ever)\b|\byou(?:'re| are) (?:not|never) (?:allowed|to)\b",
-        r"\b(?:is|are) (?:strictly |now )?(?:banned|forbidden|prohibited|off[ -]limits|mandatory|a must|a hard rule|never allowed)\b",
-        rf"""{_OPENS}(?:whenever|every time|each time|any ?time|(?:before|after) (?:every|each|any)
-        |when (?:you )?(?:writ|add|creat|touch|chang|edit|mak|open|nam|commit)\w* (?:an?|any|new|\w+s)\b)
-        .{{3,120}}?(?:, ?{_SOFT}(?:{_IMPERATIVE}|re-?\w+|you {_MODAL})| (?:please|make sure|always|also|remember to|be sure) )""",
-        rf"{_OPENS}(?:whenever|every time|each time|any ?time) you \w+ [^,]{{3,80}} (?:run|update|add|bump|regenerate) (?:the|an?|_x_|\w+ )",
-        rf"""^{_SOFT}{_IMPERATIVE}(?!.* (?:that|which|so|where) ).{{3,150}}
-        \b(?:(?:whenever|every time|each time|any ?time) (?:you|we)|(?:before|after|with|for|on|in) (?:every|each|any) (?:new \w+|commit|push|pr|pull request|merge|release|deploy\w*|change|edit|migration))\b""",
-        rf"^{_SOFT}(?:don't|do not|dont) .{{3,150}}\b(?:ever|again|without (?:asking|checking with|my|approval|permission)|unless i)\b",
+        r"""\b(?:our|team|company|house) (?:policy|rule|convention) that\b|\b(?:standing|hard|permanent|firm) (?:rule
+        |instruction)\b""",
+        # When you query it, always sample
+        rf"^{_SOFT}(?:when|if|while|before|after|for) (?!i\b).{{3,80}} (?:always|never) (?:{_VERB})",
+        # It is essential that we never…
+        r"\b(?:essential|important|crucial|vital|critical|imperative) (?:that|to)\b.{0,40}\b(?:always|never)\b",
+        rf"^{_SOFT}(?:only ever|default to|(?:ask|check with|tell|consult) me (?:first )?before)\b",
+        # After each deploy check the logs
+        rf"^{_SOFT}(?:before|after) (?:every|each|any) [\w -]{{2,30}} {_IMPERATIVE}",
+        r"""\b(?:under no circumstances?|on no account|make it a (?:habit|rule)|get in(?:to)? the habit
+        |non-negotiable)\b""",
+        r"""\b(?:nobody|no one) (?:should|may|is allowed|ever)\b|\byou(?:'re| are) (?:not|never) (?:allowed|permitted
+        |to)\b""",
+        # Wildcard imports are banned
+        r"""\b(?:is|are) (?:strictly |now )?(?:banned|forbidden|prohibited|off[ -]limits|mandatory|a must|a hard rule
+        |a no-go|never allowed)\b""",
+        # Whenever you add a route, update the map
+        rf"""{_OPENS}(?:whenever|every time|each time|any ?time|(?:before|after) (?:every|each|any)|when (?:you )?
+        (?:writ|add|creat|touch|chang|edit|mak|open|nam|commit)\w* (?:an?|any|new|\w+s)\b).{{3,120}}?(?:, ?{_SOFT}
+        (?:{_IMPERATIVE}|re-?\w+|you {_MODAL})| (?:please|make sure|always|also|remember to|be sure) )""",
+        rf"""{_OPENS}(?:whenever|every time|each time|any ?time) you \w+ [^,]{{3,80}} (?:run|update|add|bump
+        |regenerate) (?:the|an?|_x_|\w+ )""",
+        # Run the linter before every commit
+        rf"""^{_SOFT}{_IMPERATIVE}(?!.* (?:that|which|so|where) ).{{3,150}}\b(?:(?:whenever|every time|each time
+        |any ?time) (?:you|we)|(?:before|after|with|for|on|in) (?:every|each|any) (?:new \w+|commit|push|pr
+        |pull request|merge|release|deploy\w*|change|edit|migration))\b""",
+        # Don't push without asking
+        rf"""^{_SOFT}(?:don't|do not|dont) .{{3,150}}\b(?:ever|again|without (?:asking|checking with|my|approval
+        |permission)|unless i)\b""",
+        # Use double quotes, always
         rf"^{_SOFT}{_IMPERATIVE}.{{3,150}}, (?:always|ever|never \w+.*)[.!]*$",
     ),
     requirement=cue(
-        rf"\b(?<!\bi )(?:{_MODAL} (?:always|never)|(?:always|never) {_MODAL}|must(?: not|n't)|may never)\b(?! have (?:been|\w+ed))",
-        rf"{_OPENS}(?:all|every|each|any|new|no) (?!tests? should pass|of (?:this|that|them))[^,]{{2,70}} (?:{_MODAL}|needs|requires|gets|go(?:es)? (?:in|through|under))\b(?! be (?:fine|ok|green|good|fixed|passing|working))",
-        rf"{_OPENS}(?!(?:the|this|that|these|those|it|there|something|you|i|we|he|she|they|my|your)\b)(?:[\w./_-]+ ){{0,4}}[\w./_-]*(?:s|_x_|code|data|sql|money|text|input|output) (?:[\w./_-]+ ){{0,4}}(?:must|have to|has to)\b(?! have (?:been|\w+ed)| be (?:broken|wrong|stale|down|\w+ing))",
-        r"\b(?:is|are) (?:always|never) (?:to be|stored|written|kept|named|committed|edited|used|logged|squashed|in utc)\b",
-        r"\b\w+s (?:always|never) (?:go|live|belong) (?:in|under|through|into)\b",
+        # Inline styles are not allowed
+        rf"\b\w+s are not (?:allowed|permitted)\b|\b{_MODAL} .{{3,60}} (?:before|after|for|on|with) (?:every|each)\b",
+        # Nothing ships without a flag
+        r"""^(?:nothing|no \w+) .{3,50} without\b|^only .{3,40} (?:may|can|is allowed to) |\bi (?:expect|want) (?:every
+        |all|each)\b""",
+        # The API must never…
+        rf"""\b(?<!\bi )(?:{_MODAL} (?:always|never)|(?:always|never) {_MODAL}|must(?: not|n't)|may never)\b
+        (?! have (?:been|\w+ed))""",
+        # Every migration needs a rollback
+        rf"""{_OPENS}(?:all|every|each|any|new|no) (?!tests? should pass|of (?:this|that|them))[^,]{{2,70}} (?:{_MODAL}
+        |needs|requires|gets|go(?:es)? (?:in|through|under))\b(?! be (?:fine|ok|green|good|fixed|passing|working))""",
+        # Queries must be parameterised
+        rf"""{_OPENS}(?!(?:the|this|that|these|those|it|there|something|you|i|we|he|she|they|my|your)\b)
+        (?:[\w./_-]+ ){{0,4}}[\w./_-]*(?:s|_x_|code|data|sql|money|text|input|output) (?:[\w./_-]+ ){{0,4}}(?:must
+        |have to|has to)\b(?! have (?:been|\w+ed)| be (?:broken|wrong|stale|down|\w+ing))""",
+        # Prices are always stored in cents
+        r"""\b(?:is|are) (?:always|never) (?:to be|stored|written|kept|named|committed|edited|used|logged|squashed
+        |in utc)\b""",
+        r"""\b\w+s (?:always|never) (?:go|live|belong|ship|come|use|start|need) \w|\b(?:can|may) never\b
+        |\bnot acceptable (?:in|anywhere)""",
+        r"""\b(?:make sure|ensure)(?: that)? (?:every|each|all)\b|\b(?:is|are) required (?:on|for|in) (?:all|every|each
+        |any)\b""",
     ),
     decision=cue(
-        rf"\b{_WE} (?:decided|agreed|settled|opted|standardi[sz]\w+|landed)(?: [\w ]{{0,25}}?)? ?(?:to|on|that|against|for|not|we|:)(?!\w){_CHOICE}",
+        # Design choice: …
+        r"""\b(?:that settles it|design choice|final verdict(?: \w+){0,4}):|\bfinal (?:call|choice|decision)
+        (?: \w+){0,4} is\b""",
+        r"\b(?:we concluded|signed off on|we ruled out|let's standardi[sz]e on|we(?:'re| are) locking in)\b",
+        r"""\b(?:made|reached|took|taken) (?:the|a) (?:decision|call) to\b|\b(?:final (?:answer|choice)(?: \w+){0,4}
+        |settle this):""",
+        # The cache will use Redis rather than files, since…
+        r"\b(?:will|going to) (?:use|be|go|run|live) .{2,60} (?:rather than|instead of|not) .*(?:[;,] |because|since)",
+        # We settled on SQLite
+        rf"""\b{_WE} (?:decided|agreed|settled|opted|standardi[sz]\w+|landed)(?: [\w ]{{0,25}}?)? ?(?:to|on|that
+        |against|for|not|we|:)(?!\w){_CHOICE}""",
         r"\bwe(?:'ve| have)? (?:decided|agreed) (?!with\b)\w+ \w+",
-        rf"{_OPENS}(?:(?:final|design|architecture|architectural|the|our|my|team) ){{0,2}}(?:decision|decided|verdict|final call|(?:it's |that's )?settled)(?: made| is made| taken| then| for \w+| on \w+| from [\w' ]{{1,25}})?(?: ?[:—–]| --? |(?<=settled),| (?:is|was)(?: to| that|:))",
-        rf"^{_SOFT}(?:decided|settled|agreed) (?:to|on|against)\b|\b(?:it's|it is|it was|it has been) (?:decided|agreed|settled)\b",
-        rf"\bwe(?:'re| are|'ll| will)? (?:going|go|sticking|stick|staying|stay|went) with{_CHOICE}",
-        rf"\b(?:{_WE}|let's|let us) (?:chose|chosen|choos\w+|pick\w*|adopt\w*|go(?:ing)? (?:with|for)|stick with|standardi[sz]e on){_CHOICE}.*\b{_BECAUSE}",
-        r"\b(?:we(?:'ll| will|'re going to| are going to)|let's) (?:use|keep|store|host|move|switch|drop|split|serve|run)\b(?! (?:it|this|that|on)\b).*\b(?:because|since|instead of|rather than|over|so that)\b",
-        r"\bwe(?:'re| are|'ve| have|'ll| will)? (?:switch|mov|migrat)\w+ (?:[\w-]+ ){0,4}?(?:from \S+ (?:\S+ ){0,2}to|off|away from|(?:over )?to .*\b(?:because|instead of|for good))\b",
-        r"\bwe(?:'re| are|'ve| have|'ll| will)? (?:(?:dropp?|ditch|retir|abandon)\w* .*\b(?:for|in favou?r of|because|support)|replac\w+ .* with|adopting|no longer (?:use|using|support))\b",
+        # Decision: …
+        rf"""{_OPENS}(?:(?:final|design|architecture|architectural|the|our|my|team) ){{0,2}}(?:decision|decided|verdict
+        |final call|(?:it's |that's )?settled)(?: made| is made| taken| then| for \w+| on \w+| from [\w' ]{{1,25}})?
+        (?: ?[:—–]| --? |(?<=settled),| (?:is|was)(?: to| that|:))""",
+        rf"""^{_SOFT}(?:decided|settled|agreed) (?:to|on|against)\b|\b(?:it's|it is|it was|it has been) (?:decided
+        |agreed|settled)\b""",
+        # We're going with Caddy
+        rf"\bwe(?:'re| are|'ll| will)? (?:going|go|sticking|stick|staying|stay|went)(?: ahead)? with{_CHOICE}",
+        # We chose Rust over Go
+        rf"""\b(?:{_WE}|let's|let us) (?:chose|chosen|choos\w+|pick\w*|adopt\w*|go(?:ing)? (?:with|for)|stick with
+        |standardi[sz]e on){_CHOICE}.*\b{_BECAUSE}""",
+        # We'll use polling instead of sockets
+        r"""\b(?:we(?:'ll| will|'re going to| are going to)|let's) (?:use|keep|store|host|move|switch|drop|split|serve
+        |run)\b(?! (?:it|this|that|on)\b).*\b(?:because|since|instead of|rather than|over|so that)\b""",
+        # We're moving from Heroku to Fly
+        r"""\bwe(?:'re| are|'ve| have|'ll| will)? (?:switch|mov|migrat)\w+ (?:[\w-]+ ){0,4}?(?:from \S+ (?:\S+ ){0,2}to
+        |off|away from|(?:over )?to .*\b(?:because|instead of|for good))\b""",
+        # We're dropping lodash in favour of…
+        r"""\bwe(?:'re| are|'ve| have|'ll| will)? (?:(?:dropp?|ditch|retir|abandon)\w* .*\b(?:for|in favou?r of|because
+        |support)|replac\w+ .* with|adopting|no longer (?:use|using|support))\b""",
+    ),
+    settles=cue(
+        r"\b(?:we|our|team|decid\w+|decision|final|chose\w*|choice|settled|will|wins|outcome|verdict|trade-?off)\b"
     ),
     remember=cue(rf"{_OPENS}(?:(?:i want|i need|i'd like) you to |you should )?{_REMEMBER}"),
     gotcha=cue(
         r"^\W*(?:one |a |known )?(?:gotcha|pitfall|caveat|watch out|beware)\b",
-        r"""\b(?:if|when|whenever) .{0,100}\b(?:fails?|errors?|hangs?|crash\w*|complains?|throws?|breaks?|times out|you (?:see|get|hit))\b
-        .{0,120}(?:\bthe (?:fix|workaround|cure) is|\bit means|\bit's because)""",
-        rf"\b(?:if|when|whenever) (?:you (?:ever )?(?:see|get|hit) |.{{0,80}}\b(?:fails?|dies|crashes|errors out) with ).{{2,120}}[,:] ?{_SOFT}(?:{_IMPERATIVE}|re-?\w+|kill|export)",
+        r"""\b(?:if|when|whenever) .{0,100}\b(?:fails?|errors?|hangs?|crash\w*|complains?|throws?|breaks?|times out
+        |you (?:see|get|hit))\b.{0,120}(?:\bthe (?:fix|workaround|cure) is|\bit means|\bit's because)""",
+        rf"""\b(?:if|when|whenever) (?:you (?:ever )?(?:see|get|hit) |.{{0,80}}\b(?:fails?|dies|crashes
+        |errors out) with ).{{2,120}}[,:] ?{_SOFT}(?:{_IMPERATIVE}|re-?\w+|kill|export)""",
     ),
     habit=cue(
-        rf"{_OPENS}(?:don't|dont|do not) (?!(?:worry|know|think|care|see|get|understand|bother|mind|do|be|stop|like|have|need)\b)",
+        rf"""{_OPENS}(?:don't|dont|do not) (?!(?:worry|know|think|care|see|get|understand|bother|mind|do|be|stop|like
+        |have|need)\b)""",
         rf"{_OPENS}(?:stop \w+ing|quit \w+ing|avoid|prefer|use|stick (?:to|with)|no more|only use)\b",
-        rf"^{_SOFT}no (?!(?:idea|worries|problem|thanks|luck|need|way|that|it|i|the|not|wait|change|rush|dice)\b)\w+",
+        rf"^{_SOFT}no (?!(?:idea|worries|problem|thanks|luck|need|way|that|it|i|the|not|wait|change|rush|dice)\b)\S",
         rf"^{_SOFT}{_IMPERATIVE}.*(?:\binstead of|\brather than|, not|\bbefore (?:you )?(?:commit|push|merg)\w*)\b",
-        r"\bwe (?:only |don't |do not )?(?:use|write|keep|put|name|prefer|follow|indent)\b|\bi (?:prefer|told you|don't (?:want|like))\b",
-        rf"^{_SOFT}(?:keep|put|name|prefix|write|wrap|format|sort|store|indent|make sure) (?:the |your |all |new )?(?:[\w-]+ ){{0,2}}[\w-]+s (?:in|under|with|short|small|as|next|by|are|alphabet\w+)\b",
-        r"\b\w+s (?:should|go|belong) (?:be |not |in |under |use |have |live )|^[\w./ -]{2,30}, not [\w./ -]{2,30}[.!]*$",
+        r"""\bwe (?:only |don't |do not )?(?:use|write|keep|put|name|prefer|follow|indent)\b|\bi (?:prefer|told you
+        |don't (?:want|like))\b""",
+        rf"""^{_SOFT}(?:keep|put|name|prefix|write|wrap|format|sort|store|indent|make sure) (?:the |your |all |new )?
+        (?:[\w-]+ ){{0,2}}[\w-]+s (?:in|under|with|short|small|as|next|by|are|alphabet\w+)\b""",
+        r"""\b\w+s (?:should|go|belong) (?:be |not |in |under |use |have |live )
+        |^[\w./ -]{2,30}, not [\w./ -]{2,30}[.!]*$""",
         rf"^{_SOFT}(?:reply|answer|respond) in\b",
     ),
     fact=cue(
-        r"""^(?!(?:it|that|this|there|here|i|you|he|she|they|what|everything|something|nothing|thanks|all)\b)(?:[\w./'_-]+ ){1,7}
-        (?:lives?|runs? (?:on|in|at|as|behind|every)|listens?|uses|requires?|needs|expects|comes? from|depends on|reads from|talks to
-        |only (?:works|runs|accepts|supports)|resets?|expires?|points (?:to|at)|owns|allows|(?:is|are) (?:stored|kept|generated
-        |hosted|deployed|defined|located|managed|owned|served|configured|pinned|limited|rate.limited|read-only|called|behind
+        r"""^(?!(?:it|that|this|there|here|i|you|he|she|they|what|everything|something|nothing|thanks|all)\b)
+        (?:[\w./'_-]+ ){1,7}(?:lives?|runs? (?:on|in|at|as|behind|every)|listens?|uses|requires?|needs|expects
+        |comes? from|depends on|reads from|talks to|only \w+s|(?:starts|ends|begins|refreshes|rotates) (?:in|on|at
+        |every)|resets?|expires?|points (?:to|at)|owns|allows|(?:is|are) (?:stored|kept|generated|hosted|deployed
+        |defined|located|managed|owned|served|configured|pinned|limited|rate.limited|read-only|called|behind
         |(?:on|in|at|under) (?:port|_x_|utc|cents|\S*[/\d]))|is \S*[\d/_])"""
     ),
     transient=cue(
-        r"""\b(?:fail\w*|broke\w*|crash\w*|still|down|wrong|slow|weird|bugs?|seems?|looks?|not working|too \w+|currently|red
-        |needs (?:fixing|work|a fix|updating|to be|some|more)|ready|done)\b"""
+        r"""\b(?:fail\w*|broke\w*|crash\w*|still|down|wrong|slow|weird|bugs?|seems?|looks?|not working|too \w+
+        |currently|red|needs (?:fixing|work|a fix|updating|to be|some|more)|ready|done)\b"""
     ),
     task=cue(
-        rf"""^{_SOFT}(?:(?:can|could|would) you (?:please )?|i need (?:you to )?|let's |help me )?
-        (?:write|add|create|implement|build|make|fix|refactor|generate|draft|design|change|rewrite|extend)
-        (?: me| up)? (?:an?|the|this|that|some|another|_x_)\b"""
+        rf"""^{_SOFT}(?:(?:can|could|would) you (?:please )?|i need (?:you to )?|let's |help me )?(?:write|add|create
+        |implement|build|make|fix|refactor|generate|draft|design|change|rewrite|extend)(?: me| up)? (?:an?|the|this
+        |that|some|another|_x_|(?:unit )?tests for)\b""",
+        r", (?:please|can you|could you) \w+ (?:that|this|it)\W*$",
     ),
     points_back=cue(
-        r"^(?:\w+ ){0,3}?(?:it|that|this|they|these|those)(?: one)? (?:must|should|shall|has|have|needs?|is|are|can)\b",
-        r"^(?:[\w']+,? ){1,6}(?:it|them|that|this|those|these|there|so)(?: (?:again|by hand|manually|directly|first|way|please|ever|from now on))*(?:[,.!]|$)",
-        r"\b(?:this|that|the) (?:function|method|loop|button|variable|line|dialog|modal|spinner|value|result|field|one)s? (?:must|should|has to|needs)\b",
+        r"^(?:it|that|this|they|these|those)(?: one)? (?:must|should|shall|has|have|needs?|is|are|can)\b",
+        r"""^(?:from now on,? )?(?:[\w']+,? ){1,3}(?:it|them|that|this|those|these|there|so)(?: (?:again|by hand
+        |manually|directly|first|way|please|ever|from now on))*(?:[,.!]|$)""",
+        r"""\b(?:this|that|the) (?:function|method|loop|button|variable|line|dialog|modal|spinner|value|result|field
+        |one)s? (?:must|should|has to|needs)\b""",
     ),
     confirms=cue(
-        rf"""^{_SOFT}(?:{_REMEMBER}(?: (?:please|for (?:the future|next time|later)|from now on|going forward))?|always|ever|every time
-        |(?:that|this)(?:'s| is) (?:an? |the |our )?(?:\w+ )?(?:rule|policy|convention|final|decided|decision|permanent)[\w ]{{0,20}}
-        |(?:(?:do (?:that|this|it)|(?:that|this) (?:goes|applies|holds)) )?(?:{_LASTING}))(?:,? please)?[.!:]*$"""
+        rf"""^{_SOFT}(?:{_REMEMBER}(?: (?:please|for (?:the future|next time|later)|from now on|going forward))?|always
+        |ever|every time|(?:that|this)(?:'s| is) (?:an? |the |our )?(?:\w+ )?(?:rule|policy|convention|final|decided
+        |decision|permanent)[\w ]{{0,20}}|(?:(?:do (?:that|this|it)|(?:that|this) (?:goes|applies|holds)) )?
+        (?:{_LASTING}))(?:,? please)?[.!:]*$"""
     ),
     reason=cue(
-        r"^(?:because|(?:the |main )?(?:reason|rationale)|why:|that way|otherwise|(?:the )?trade-?off|this (?:way|avoids|keeps))\b"
+        r"""^(?:because|(?:the |main )?(?:reason|rationale)|why:|that way|otherwise|(?:the )?trade-?off|this (?:way
+        |avoids|keeps))\b"""
     ),
     retraction=cue(
-        r"""\b(?:(?:scratch|scrap|strike|disregard|ignore|forget|cancel) (?:that|what i (?:just )?said|(?:that|the|my) (?:last )?(?:rule|instruction|decision))
-        |i take (?:that|it) back|just kidding|never ?mind (?:that|what i))(?=[,.!;:—]| -| about|$)"""
+        r"""\b(?:(?:scratch|scrap|strike|disregard|ignore|forget|cancel) (?:that|what i (?:just )?said|(?:that|the
+        |my) (?:last )?(?:rule|instruction|decision))|i take (?:that|it) back|just kidding|never ?mind (?:that|what i))
+        (?=[,.!;:—]| -| about|$)"""
     ),
     everywhere=cue(_EVERYWHERE),
     chooses=cue(
-        r"""\b(?:us(?:e|es|ing)|(?:go|going|went|stick|sticking) with|chose|chosen|picked|adopt\w*|prefer|(?:settled|decided|agreed) on
-        |(?:switch|mov|migrat)\w+ (?:[\w-]+ ){0,6}?to|replac\w+ .{1,40}? with) (?:the |a |an |plain )?([\w`.@/+-]+)"""
+        r"""\b(?:us(?:e|es|ing)|(?:go|going|went|stick|sticking) with|chose|chosen|picked|adopt\w*|prefer
+        |(?:settled|decided|agreed) on|(?:switch|mov|migrat)\w+ (?:[\w-]+ ){0,6}?to
+        |replac\w+ .{1,40}? with) (?:the |a |an |plain )?([\w`.@/+-]+)"""
     ),
     rejects=cue(
-        r"""\b(?:instead of|rather than|in place of|no longer (?:use|using)|(?:stop|quit) using|(?:never|don't|do not) use|no more|decided against
-        |(?:dropp?|ditch|retir|abandon|replac)(?:e|es|ing|ed)?|(?:mov|switch|migrat)\w+ (?:[\w-]+ ){0,4}?(?:away from|from|off(?: of)?)|, not|and not
-        |(?:chose|chosen|pick\w*|prefer|with|use) \S+ (?:\S+ )?over) (?:the |our |using |a |an )?([^,;:()]{1,40}?)
-        (?= (?:to|for|with|in|because|since|as|and|but|so|from|on|any ?more|here|entirely|when|[—–-]+)\b|[,;:()]|[.!]*$|\. )"""
+        r"""\b(?:instead of|rather than|in place of|no longer (?:use|using)|(?:stop|quit) using|(?:never|don't
+        |do not) use|no more|decided against|(?:dropp?|ditch|retir|abandon|replac)(?:e|es|ing|ed)?|(?:mov|switch
+        |migrat)\w+ (?:[\w-]+ ){0,4}?(?:away from|from|off(?: of)?)|, not|and not|(?:chose|chosen|pick\w*|prefer|with
+        |use) \S+ (?:\S+ )?over|(?<=\w) not) (?:the |our |using |a |an )?([^,;:()]{1,40}?)(?= (?:to|for|with|in|because
+        |since|as|and|but|so|from|on|any ?more|here|entirely|when|[—–-]+)\b|[,;:()]|[.!]*$|\. )"""
     ),
 )

@@ -17,6 +17,8 @@ def cue(*alternatives: str) -> Cue:
 class Grammar:
     filler: Cue
     """Opening words that an entry is better without."""
+    hint: Cue
+    """A word without which no sentence is explicit. It is cheap, and spares most sentences the other cues."""
     unmeant: Cue
     """Questions, guesses, jokes, stories and other people's words."""
     passing: Cue
@@ -30,6 +32,8 @@ class Grammar:
     requirement: Cue
     """How something must be, which is a rule unless it specifies the task just asked for."""
     decision: Cue
+    settles: Cue
+    """A word without which nothing is a decision."""
     remember: Cue
     gotcha: Cue
     habit: Cue

@@ -20,7 +20,8 @@ _HEADING = re.compile(r"^#{1,4} +\S.*", re.MULTILINE)
 _TEMPLATE = re.compile(r"---\r?\n|You are (?:an?|the) |Your (?:task|job|role) is |你是一[个名位]|<\w+>")
 _NOT_PROSE = re.compile(
     r"""\s*(?:[>$➜│|┌└─{}<✔✖⚠@]|//|/\*|\#|\+\+\+|[+]\s?\d|\[?\d{4}-\d\d-\d\d[T ]\d|\[?\d\d:\d\d:\d\d|at\s\S+\s\(|File\s"
-    |npm\s(?:ERR|WARN|error|warn)|\[?(?:INFO|WARN|WARNING|ERROR|DEBUG|FATAL|FAILED|E)\b[\]: ]|\w+(?:Error|Exception|Warning):
+    |npm\s(?:ERR|WARN|error|warn)|\[?(?:INFO|WARN|WARNING|ERROR|DEBUG|FATAL|FAILED|E)\b[\]: ]
+    |\w+(?:Error|Exception|Warning):
     |(?:error|warning|hint|fatal|remote)(?:\[\w+\])?:|[\w./-]+:\d+[:\s])|\t|[ ]{4}|.*[;{}]\s*$|.*\x1b""",
     re.VERBOSE,
 )
@@ -101,8 +102,10 @@ def _without_fences(message: str) -> str:
 def _unwrapped(lines: list[str]) -> list[str]:
     """The lines of prose, with those joined that an editor broke in mid-sentence."""
     joined: list[str] = []
-    for line in lines:
-        if not line.strip() or (_NOT_PROSE.match(line) and not _ITEM.match(line)):
+    output = [at for at, line in enumerate(lines) if _NOT_PROSE.match(line) and not _ITEM.match(line)]
+    # Among several lines of output, the rest is output too.
+    for at, line in enumerate(lines[: output[0]] if len(output) > 1 else lines):
+        if not line.strip() or at in output:
             continue
         if joined and len(joined[-1]) > 60 and joined[-1][-1] not in ".!?:。！？：" and line[0].islower():
             joined[-1] += f" {line.rstrip()}"

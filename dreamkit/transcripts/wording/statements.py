@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
 from dreamkit.language.words import HAN, content_words
+from dreamkit.transcripts.wording import scoring
 from dreamkit.transcripts.wording.chinese import CHINESE
 from dreamkit.transcripts.wording.english import ENGLISH
 from dreamkit.transcripts.wording.grammar import Grammar
@@ -15,9 +16,17 @@ from dreamkit.transcripts.wording.prose import Sentence, plain, sentences
 Kind = Literal["rule", "decision", "knowledge", "pattern", "gotcha"]
 Force = Literal["explicit", "weak", "passing"]
 """`weak` counts only when repeated, and `passing` was meant for one task."""
+Verdict = tuple[Kind, Force]
 
+BELIEF, BELIEF_WITH_CUE = 0.7, 0.4
+"""What the model must give a sentence, without and with a cue that marks it as standing. A "must" lies between."""
+_SCORED_CUES = ("lasting", "order", "rule", "requirement", "decision", "remember", "transient", "task", "points_back")
 _CUE_WORDS = frozenset(content_words("always never ever again don't not no please now from remember rule must should"))
 _LEAST_WORDS = 2
+_REASON = re.compile(r"\b(?:because|since|so that|reason|otherwise)\b|因为|原因|理由|否则")
+_BEHAVIOUR = re.compile(r"\bmust (?!always|never).* (?:when|if|once) (?:it|the|there)\b")
+_DEFINITE = re.compile(r"(?:[a-z']+ ){1,3}(?:the|this|that|an?|it) (?!.*\b(?:always|never|every|each)\b)")
+_COMMAND_NAME = re.compile(r"(?:p?npm|npx|yarn|git|pip|uv|pytest|ruff|mypy|kubectl|main)\b")
 
 
 class Statement(NamedTuple):
@@ -34,6 +43,10 @@ def grammar_of(text: str) -> Grammar:
 
 def _mostly_english(text: str) -> bool:
     return len(re.findall(r"\b[a-z]{2,} (?=[a-z])", plain(text))) > max(3, len(HAN.findall(plain(text))))
+
+
+def before_reason(text: str) -> str:
+    return _REASON.split(text, 1)[0] or text
 
 
 def retracts(message: str) -> bool:
@@ -55,52 +68,81 @@ def statements(message: str) -> list[Statement]:
     return found
 
 
-def classify(sentence: Sentence, *, after_task: bool = False) -> tuple[Kind, Force] | None:
+def classify(sentence: Sentence, *, after_task: bool = False) -> Verdict | None:
     """What one sentence is, taken alone. `after_task` says that it follows a request for a piece of work."""
-    grammar, text = grammar_of(sentence.text), sentence.plain
-    bare = grammar.filler.sub("", text)
-    verdict = _explicit(grammar, text, bare, after_task) or _weak(grammar, bare)
-    if verdict is None or grammar.unmeant.search(text):
+    reading = Reading(sentence.text, sentence.plain)
+    verdict = reading.explicit(after_task) or reading.weak()
+    if verdict is None or reading.has("unmeant"):
         return None
-    return (verdict[0], "passing") if grammar.passing.search(text) and not _outlasts(grammar, text) else verdict
+    return (verdict[0], "passing") if reading.is_passing() else verdict
 
 
-def _outlasts(grammar: Grammar, text: str) -> bool:
-    """As in "I fixed it this time, but from now on…", where the limit belongs to an earlier clause."""
-    lasting = grammar.lasting.search(text)
-    return bool(lasting and lasting.start() and not grammar.passing.search(text, lasting.start()))
+class Reading:
+    """One sentence, with each of its language's cues looked for at most once."""
+
+    def __init__(self, text: str, words: str) -> None:
+        self.text, self.words, self.grammar = text, words, grammar_of(text)
+        self.bare = self.grammar.filler.sub("", words)
+        self._found: dict[str, bool] = {}
+
+    def has(self, name: str) -> bool:
+        if name not in self._found:
+            texts = {self.words, self.bare}
+            if name in ("unmeant", "passing") and not self.words.endswith("?"):
+                # A guess or a date in the reason takes nothing from the statement.
+                texts = set(map(before_reason, texts))
+            self._found[name] = any(map(getattr(self.grammar, name).search, texts))
+        return self._found[name]
+
+    def features(self) -> set[str]:
+        cues = [name for name in _SCORED_CUES if self.has(name)]
+        cues += ["lasting order"] if self.has("lasting") and self.has("order") else []
+        cues += ["standing"] if self._is_standing() else []
+        return scoring.features(self.text, self.bare, cues)
+
+    def _is_standing(self) -> bool:
+        return any(map(self.has, ("rule", "decision", "remember"))) or (self.has("lasting") and self.has("order"))
+
+    def _is_general(self) -> bool:
+        """Not so "use the other helper instead" or "the list must close when it is empty": they serve one task."""
+        if _BEHAVIOUR.search(self.bare):
+            return False
+        return not (self.grammar.order.match(self.bare) and _DEFINITE.match(self.bare)) or self.has("requirement")
+
+    def explicit(self, after_task: bool) -> Verdict | None:
+        if not self.has("hint"):
+            return None
+        if self.has("gotcha"):
+            return "gotcha", "explicit"
+        label, belief = scoring.judge(self.features())
+        if belief < (BELIEF_WITH_CUE if self._is_standing() else BELIEF - 0.15 * self.has("requirement")):
+            # An order limited to one task is worth knowing of, in case the file has it as an entry.
+            return ("rule", "passing") if self._is_standing() and self.is_passing() else None
+        if not self._is_standing() and (after_task or self.has("task") or not self._is_general()):
+            return "pattern", "weak"
+        if label == "decision" and not (self.has("decision") or self.has("settles")):
+            return None
+        return cast(Kind, label), "explicit"
+
+    def weak(self) -> Verdict | None:
+        if self.has("task"):
+            return None
+        if self.has("habit") or self.has("requirement"):
+            return "pattern", "weak"
+        return ("knowledge", "weak") if self.has("fact") and not self.has("transient") else None
+
+    def is_passing(self) -> bool:
+        """Not so in "I fixed it this time, but from now on…", where the limit belongs to an earlier clause."""
+        lasting = self.grammar.lasting.search(self.words) if self.has("passing") else None
+        outlasts = lasting and lasting.start() and not self.grammar.passing.search(self.words, lasting.start())
+        return self.has("passing") and not outlasts
 
 
-def _explicit(grammar: Grammar, text: str, bare: str, after_task: bool) -> tuple[Kind, Force] | None:
-    if grammar.gotcha.search(bare):
-        return "gotcha", "explicit"
-    if grammar.decision.search(bare):
-        return "decision", "explicit"
-    if grammar.rule.search(text) or grammar.rule.search(bare):
-        return "rule", "explicit"
-    if grammar.lasting.search(text) and grammar.order.search(bare) and not grammar.task.match(bare):
-        return "rule", "explicit"
-    if grammar.requirement.search(bare):
-        return "rule", "weak" if after_task or grammar.task.match(bare) else "explicit"
-    if grammar.remember.search(text):
-        is_order = grammar.order.match(bare) or grammar.habit.search(bare)
-        return "rule" if is_order else "knowledge", "explicit"
-    return None
-
-
-def _weak(grammar: Grammar, bare: str) -> tuple[Kind, Force] | None:
-    if grammar.task.match(bare):
-        return None
-    if grammar.habit.search(bare):
-        return "pattern", "weak"
-    return ("knowledge", "weak") if grammar.fact.search(bare) and not grammar.transient.search(bare) else None
-
-
-def _verdicts(own: list[Sentence]) -> Iterator[tuple[Kind, Force] | None]:
+def _verdicts(own: list[Sentence]) -> Iterator[Verdict | None]:
     """Each sentence's verdict, given the lead-in above a list and a "Remember that." beside it."""
     confirming = [bool(grammar_of(sentence.text).confirms.match(sentence.plain)) for sentence in own]
     after_task = False
-    lead: tuple[Kind, Force] | None = None
+    lead: Verdict | None = None
     for position, sentence in enumerate(own):
         grammar = grammar_of(sentence.text)
         verdict = classify(sentence, after_task=after_task)
@@ -117,15 +159,13 @@ def _verdicts(own: list[Sentence]) -> Iterator[tuple[Kind, Force] | None]:
         yield verdict
 
 
-def _list_force(grammar: Grammar, lead: Sentence, verdict: tuple[Kind, Force] | None) -> tuple[Kind, Force] | None:
+def _list_force(grammar: Grammar, lead: Sentence, verdict: Verdict | None) -> Verdict | None:
     if grammar.passing.search(lead.plain) or grammar.task.match(lead.plain):
         return "rule", "passing"
     return verdict or (("rule", "explicit") if grammar.lasting.search(lead.plain) else None)
 
 
-def _under(
-    lead: tuple[Kind, Force] | None, sentence: Sentence, verdict: tuple[Kind, Force] | None
-) -> tuple[Kind, Force] | None:
+def _under(lead: Verdict | None, sentence: Sentence, verdict: Verdict | None) -> Verdict | None:
     grammar = grammar_of(sentence.text)
     if lead is None or lead[1] == "weak" or grammar.unmeant.search(sentence.plain):
         return verdict
@@ -168,9 +208,7 @@ def _has_substance(text: str, least: int) -> bool:
 def _tidied(text: str, grammar: Grammar) -> str:
     while (shorter := grammar.filler.sub("", text)) != text:
         text = shorter
+    text = re.sub(r"(?i)^(?:from now on|going forward|in (?:the )?future)[,:] (?:please )?", "", text)
     text = re.sub(r"(?i),? (?:please|pls|thanks)$", "", text.rstrip("!?.。！？ ,，;；"))
     is_word = re.match(r"[a-z']+[ ,:]", text) and grammar is ENGLISH and not _COMMAND_NAME.match(text)
     return (text[0].upper() + text[1:] if is_word else text) + ("。" if grammar is CHINESE else ".")
-
-
-_COMMAND_NAME = re.compile(r"(?:p?npm|npx|yarn|git|pip|uv|pytest|ruff|mypy|kubectl|main)\b")

@@ -1,0 +1,7 @@
+"""Prices of Tidepool's tours."""
+
+from decimal import Decimal
+
+
+def to_cents(price: Decimal) -> int:
+    return int(price * 100)

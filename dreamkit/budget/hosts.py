@@ -20,7 +20,8 @@ _COUNTERS: dict[str, Callable[[str], int]] = {
 }
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _FIELD = re.compile(r"[\w-]+:(\s|$)")
-_INDEX_LINE = re.compile(r"^[-*] +\**\[[^\]\n]{1,300}\]\([^)\n]{1,300}\.md\)", re.MULTILINE)
+# Links into `topics` are left by dreamkit, and say nothing about the host.
+_INDEX_LINE = re.compile(r"^[-*] +\**\[[^\]\n]{1,300}\]\((?!topics/)[^)\n]{1,300}\.md\)", re.MULTILINE)
 _MIMO_HEADING = re.compile(
     r"^## (Project context|Architecture decisions|Discovered durable knowledge)\s*?$", re.MULTILINE | re.IGNORECASE
 )

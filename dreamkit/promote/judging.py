@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from dreamkit.budget.memory_file import MemoryFile
 from dreamkit.consolidate import relations
-from dreamkit.language import junk, secrets
+from dreamkit.language import junk, secrets, terms
+from dreamkit.language.lexicon import NEGATIONS
 from dreamkit.language.words import is_english
 from dreamkit.promote import dsh
 from dreamkit.promote.signals import statement
@@ -55,6 +56,20 @@ def flaw(text: str) -> str:
     return next((why for why, pattern in _FLAWS.items() if pattern.search(text)), "")
 
 
+def amends(text: str, entry: str) -> bool:
+    """Whether `text` has a number that `entry` lacks, or only one of them is negated, however alike they look."""
+    new, old = terms.read(text), terms.read(entry)
+    numbers = {term.key for term in new.terms if term.kind == "number"}
+    return not numbers <= old.keys or new.spellings.isdisjoint(NEGATIONS) != old.spellings.isdisjoint(NEGATIONS)
+
+
+def _with_amendments(text: str, relation: relations.Relation, others: list[str]) -> relations.Relation:
+    """A correction that the models take for a repeat would be dropped unseen, so it counts as a contradiction."""
+    if relation.same is None or relation.safe or not amends(text, others[relation.same]):
+        return relation
+    return relation._replace(same=None, contradicts=relation.same, conflict_score=relation.same_score)
+
+
 class Judge:
     """Asks the models about each text once.
 
@@ -75,7 +90,7 @@ class Judge:
                 gone[memory.text] = Departure("reclaimed", when.date() if when else None)
         self._gone = {text: left for text, left in gone.items() if statement(text) not in self._written}
         self._gone_statements = {statement(text): left for text, left in self._gone.items()}
-        self._likeness: dict[str, float] = {}
+        self._closest: dict[str, tuple[float, str]] = {}
         self._between: dict[tuple[str, str], str] = {}
 
     def written_at(self, text: str) -> int | None:
@@ -97,22 +112,25 @@ class Judge:
             new, junk.classify(new), relations.compare(new, existing), relations.compare(new, gone), strict=True
         )
         for text, rubbish, here, there in found:
+            here = _with_amendments(text, here, existing)
             known = self.written_at(text)
             known = positions[here.same] if known is None and here.same is not None else known
             left = self._gone_statements.get(statement(one_line(text)))
+            former = _with_amendments(text, there, gone).same
             self.verdicts[text] = Verdict(
                 junk=rubbish.why if rubbish else "",
                 known=known,
                 contradicts=None if here.contradicts is None or known is not None else positions[here.contradicts],
                 conflict_score=float(here.conflict_score),
-                departure=self._gone[gone[there.same]] if left is None and there.same is not None else left,
+                departure=self._gone[gone[former]] if left is None and former is not None else left,
             )
 
-    def likeness(self, text: str) -> float:
-        """dsh's similarity to the closest generated entry in the file."""
-        if text not in self._likeness:
-            self._likeness[text] = max((dsh.similarity(text, other) for other in self._generated), default=0.0)
-        return self._likeness[text]
+    def closest(self, text: str) -> tuple[float, str]:
+        """dsh's similarity to the closest generated entry in the file, and that entry."""
+        if text not in self._closest:
+            scored = ((dsh.similarity(text, other), other) for other in self._generated)
+            self._closest[text] = max(scored, default=(0.0, ""))
+        return self._closest[text]
 
     def between(self, text: str, other: str) -> str:
         """`repeat` if `other` says it too, `disputed` if they contradict each other, else nothing."""

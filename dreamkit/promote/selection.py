@@ -12,7 +12,7 @@ from dreamkit.budget.reclaim import Reclaimer
 from dreamkit.plan import Addition, Cited, Proposal, proposal_id
 from dreamkit.promote import dsh
 from dreamkit.promote.gates import DEFAULTS, GATES
-from dreamkit.promote.judging import Judge
+from dreamkit.promote.judging import Judge, amends
 from dreamkit.promote.signals import Candidate, Hit, statement
 from dreamkit.settings.promote import PromoteSettings
 
@@ -70,7 +70,8 @@ class Selection:
             return "known"
         if gate := self.closed():
             return gate
-        if self.judge.likeness(text) >= self.settings.similarity:
+        likeness, earlier = self.judge.closest(text)
+        if likeness >= self.settings.similarity and not (by_default and amends(text, earlier)):
             return "similar"
         proposal = self._proposal(candidate, text, score, self._doubt(candidate, text, objection, sound))
         if proposal.id in self.past.rejected:
@@ -136,12 +137,14 @@ class Selection:
 
     def _doubt(self, candidate: Candidate, text: str, objection: str | None, sound: bool) -> str:
         """Why the promotion is not safe, if it is not."""
+        likeness, earlier = self.judge.closest(text)
+        is_cut, has_left = not dsh.is_whole(text, candidate.text), self.judge.verdicts[candidate.text].departure
         doubts = {
-            f"The default rules would refuse it: {GATES.get(objection or '')}.": objection,
-            "It passes only because the gates were changed from their defaults.": not sound
-            or self.judge.likeness(text) >= DEFAULTS.similarity,
-            "Only part of the text is kept, which may change its meaning.": not dsh.is_whole(text, candidate.text),
-            "It left the file before, and has been recalled since.": self.judge.verdicts[candidate.text].departure,
+            f"The default rules hold it back: {GATES.get(objection or '')}.": objection,
+            "It passes only because the gates were changed from their defaults.": not sound,
+            f"It is much like an earlier promotion: {earlier}": likeness >= DEFAULTS.similarity,
+            "Only part of the text is kept, which may change its meaning.": is_cut,
+            "It left the file before, and has been recalled since.": has_left,
             "The source holds several users or projects. Choose a scope to promote unattended.": self.is_mixed,
         }
         return next((doubt for doubt, applies in doubts.items() if applies), "")

@@ -135,7 +135,7 @@ def _candidate(found: Sequence[Hit]) -> Candidate:
         days=tuple(sorted({time.date().isoformat() for time in times})),
         first_seen=times[0] if times else None,
         last_seen=times[-1] if times else None,
-        entities=tuple({entity.casefold(): entity for hit in found for entity in hit.entities}.values()),
+        entities=tuple({statement(entity): entity for hit in found for entity in hit.entities}.values()),
         scope=latest.scope,
         written=latest.written,
         evidence=tuple(hits),

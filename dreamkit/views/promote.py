@@ -44,7 +44,7 @@ def overview(promotion: Promotion, *, text: bool = True) -> Markup:
     """Everything but the controls, under the promotion's own settings."""
     outcome = promotion.outcome()
     return pieces.stack(
-        summary(outcome),
+        summary(outcome, text=text),
         pieces.heading("Best candidates", "Each bar is a score in its parts; the dashed line is the threshold."),
         ranking(outcome, range(min(LISTED, len(outcome.candidates))), text=text) if outcome.candidates else "",
         pieces.columns(funnel(outcome), backtest(promotion.backtest(), outcome.settings.promote.threshold)),
@@ -52,7 +52,7 @@ def overview(promotion: Promotion, *, text: bool = True) -> Markup:
     )
 
 
-def summary(outcome: Outcome) -> Markup:
+def summary(outcome: Outcome, *, text: bool = True) -> Markup:
     kinds = [proposal.kind for proposal in outcome.plan]
     passing, conflicts = outcome.blocked_by.count(None), kinds.count("conflict")
     safe = sum(proposal.kind == "promote" for proposal in outcome.plan.safe())
@@ -62,7 +62,8 @@ def summary(outcome: Outcome) -> Markup:
         Tile(conflicts, "Conflicts", "contradict the file", "warn" if conflicts else "plain"),
         Tile(kinds.count("reclaim"), "To reclaim", "move to the archive"),
     )
-    return pieces.stack(tiles, *(pieces.notice(note, "warn") for note in outcome.plan.extras["notes"]))
+    notes = outcome.plan.extras["notes"] if text else filter(None, [outcome.advice])
+    return pieces.stack(tiles, *(pieces.notice(note, "warn") for note in notes))
 
 
 def ranking(outcome: Outcome, ranks: Sequence[int], *, text: bool = True, explained: int | None = None) -> Markup:

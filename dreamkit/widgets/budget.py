@@ -17,8 +17,10 @@ from dreamkit.settings import Settings
 from dreamkit.stores.markdown import SUFFIXES
 from dreamkit.views import budget as views
 from dreamkit.views import pieces
+from dreamkit.views.report import report
 from dreamkit.widgets.base import Html, set_visible
 from dreamkit.widgets.controls import SettingsForm
+from dreamkit.widgets.export import Export
 from dreamkit.widgets.review import Event, Review
 from dreamkit.widgets.sources import STORE, Source, SourceKind, SourceView
 
@@ -59,7 +61,8 @@ class BudgetView(SourceView):
         self.overview, self.outlook = Html(), Html()
         self.review = Review(on_change=self._reviewed)
         self._saved: Settings | None = None
-        self.arrange(self.form, self.overview, self.outlook, self.review)
+        export = Export(lambda text: report(self.budget.file.path, settings=self.settings, text=text))
+        self.arrange(self.form, self.overview, self.outlook, self.review, export)
 
     @property
     def settings(self) -> Settings:
@@ -78,6 +81,10 @@ class BudgetView(SourceView):
         if self._saved is None:
             self._saved = Settings.load()
             self.form.show(self._saved.budget)
+        self._measure()
+        self.review.resume()
+
+    def _measure(self) -> None:
         self.budget = measure_budget(self.source.value, settings=self._saved)
         self._draw()
 
@@ -100,4 +107,4 @@ class BudgetView(SourceView):
         if event == "decision" and not changes_the_plan(self.review, self.budget.rejected):
             self._draw_outlook()
         else:
-            self.load()
+            self._measure()

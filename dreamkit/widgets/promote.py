@@ -19,9 +19,11 @@ from dreamkit.views import pieces
 from dreamkit.views import promote as views
 from dreamkit.views.budget import gauges
 from dreamkit.views.diffs import file_diff
+from dreamkit.views.report import Report, report
 from dreamkit.widgets.base import Html, dropdown, row, set_visible
 from dreamkit.widgets.budget import changes_the_plan
 from dreamkit.widgets.controls import SettingsForm
+from dreamkit.widgets.export import Export
 from dreamkit.widgets.review import Event, Review
 from dreamkit.widgets.sources import STORE, Source, SourceKind, SourceView
 from dreamkit.widgets.table import Paged
@@ -78,7 +80,7 @@ class PromoteView(SourceView):
             *(self._asking, self.summary, row(title, self.preset, self.save_button)),
             self.form,
             Html(pieces.heading("Candidates", "Each bar is a score in its parts; the dashed line is the threshold.")),
-            *(self.ranking, self.breakdown, self.charts, self.outlook, self.review, self.diff),
+            *(self.ranking, self.breakdown, self.charts, self.outlook, self.review, self.diff, Export(self._report)),
         )
 
     @property
@@ -103,6 +105,7 @@ class PromoteView(SourceView):
             self.preset.value = self._saved.promote.rules
         self._explained = self.ranking.page = 0
         self._score(self.recalls.value)
+        self.review.resume()
 
     def _score(self, recalls: Any) -> None:
         self.promotion = score_recalls(recalls, self.into.value, settings=self.settings)
@@ -151,6 +154,9 @@ class PromoteView(SourceView):
             self._draw_outlook()
             return
         self._score(self.promotion.recall)
+
+    def _report(self, text: bool) -> Report:
+        return report(self.promotion.file.path, recalls=self.promotion.recall, settings=self.settings, text=text)
 
     def _save(self) -> None:
         path = replace(Settings.load(), promote=self.settings.promote).save()

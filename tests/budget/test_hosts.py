@@ -29,7 +29,7 @@ def test_claude_code_does_not_count_front_matter_or_block_comments():
         ("MEMORY.md", "\ufeff# Project memory\r\n\r\n## Project context\r\n", "mimo"),
         ("MEMORY.md", "# Index\n- [Testing](testing.md) — how\n", "claude-code"),
         (".claude/projects/x/memory/MEMORY.md", "", "claude-code"),
-        ("MEMORY.md", "- A note\n", "custom"),
+        ("MEMORY.md", "- A note\n- [Work](topics/work.md)\n", "custom"),
     ],
 )
 def test_the_host_is_detected(tmp_path, path, text, host):

@@ -5,7 +5,19 @@ from dreamkit.runs import decisions, ledger
 from dreamkit.runs.apply import apply
 from dreamkit.runs.promoting import measure_budget, run_night
 from dreamkit.settings import Settings
-from tests.promote.helpers import FACTS, NOW, PASSWORD, gates, hits, promoted, read, scored, write, write_log
+from tests.promote.helpers import (
+    FACTS,
+    NOW,
+    PASSWORD,
+    dsh_section,
+    gates,
+    hits,
+    promoted,
+    read,
+    scored,
+    write,
+    write_log,
+)
 
 JUNK = "Heartbeat 03:00: all services healthy, nothing to report."
 
@@ -113,3 +125,17 @@ def test_hermes_keeps_its_delimiters_and_its_limit(tmp_path):
 )
 def test_an_empty_plan_says_whether_a_threshold_could_help(tmp_path, groups, advice):
     assert advice in scored(tmp_path, *groups).plan().extras["notes"][0]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("用户对花生过敏，外出吃饭时需要提前告知餐厅", "用户对花生不过敏，外出吃饭时需要提前告知餐厅"),
+        ("Refunds are allowed up to 48 hours before a tour", "Refunds are allowed up to 24 hours before a tour"),
+        ("The staging database listens on port 5432", "The staging database listens on port 5433"),
+        ("Always squash commits before merging a branch", "Never squash commits before merging a branch"),
+    ],
+)
+def test_a_changed_number_or_negation_is_neither_dropped_nor_applied_unattended(tmp_path, old, new):
+    write(tmp_path / "MEMORY.md", dsh_section("2026-01-01", old))
+    assert [(proposal.text, proposal.safe) for proposal in scored(tmp_path, hits(new)).plan()] == [(new, False)]

@@ -26,10 +26,8 @@ def recall(source: Any, into: Path, night: date, settings: PromoteSettings) -> R
     at = datetime.combine(night, time.min, UTC)
     if isinstance(source, str) and hindsight.is_bank(source):
         return replace(hindsight.ask(source, _queries(settings), at, settings), is_asked=True)
-    if isinstance(source, str | os.PathLike) and "://" not in str(source):
+    if isinstance(source, str | os.PathLike) and str(source) and Path(source).expanduser().exists():
         source = Path(source).expanduser()
-        if not source.exists():
-            raise DreamkitError(f"{source} does not exist. Name a recall log, a store or a folder of notes.")
         if source.resolve() == into:
             raise DreamkitError(f"{into.name} cannot be promoted into itself. Name a recall log, a store or notes.")
         if recorded := openclaw.read(source, into.parent, settings.scope) or log.read(source):

@@ -1,8 +1,9 @@
-"""Real mem0 stores on local Qdrant, with the local English model as their embedder."""
+"""Real mem0 stores, by default on local Qdrant, with the local English model as their embedder."""
 
+import copy
 from contextlib import contextmanager
 
-from dreamkit.stores.mem0.connecting import LocalEmbedder
+from dreamkit.stores.mem0.embedding import LocalEmbedder
 
 
 def config(folder):
@@ -14,18 +15,20 @@ def config(folder):
 
 
 @contextmanager
-def live_memory(settings):
-    from mem0 import Memory
+def live_memory(settings, kind="Memory"):
+    import mem0
+    from mem0.configs.base import MemoryConfig
 
     unused = {"provider": "openai", "config": {"api_key": "unused", "openai_base_url": "http://127.0.0.1:9/v1"}}
-    memory = Memory.from_config({**settings, "llm": unused, "embedder": unused})
+    memory = getattr(mem0, kind)(MemoryConfig(**{**copy.deepcopy(settings), "llm": unused, "embedder": unused}))
     memory.embedding_model = LocalEmbedder()
     try:
         yield memory
     finally:
         memory.close()
-        if settings["vector_store"]["provider"] == "qdrant":
-            memory.vector_store.client.close()
+        for store in (memory.vector_store, memory._entity_store):
+            if connection := getattr(store, "client", None) or getattr(store, "connection_pool", None):
+                connection.close()
 
 
 def remember(memory, text, user_id="ana", **metadata):

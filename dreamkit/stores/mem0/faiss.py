@@ -5,8 +5,8 @@ from __future__ import annotations
 import json
 import os
 import shutil
-from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Collection, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -32,13 +32,14 @@ class FaissFolder(Backend):
         self.collection = chosen_collection(self.folder, names, collection, self.folder)
         self.address = {"kind": "faiss", "location": str(self.folder), "collection": self.collection}
 
-    @contextmanager
-    def points(self) -> Iterator[Points]:
-        if self.memory is None:
-            yield _FaissPoints(self.folder, self.collection, {})
-        else:
-            stores = filter(None, (self.memory.vector_store, self.memory._entity_store))
-            yield _FaissPoints(self.folder, self.collection, {store.collection_name: store for store in stores})
+    def reading(self) -> AbstractContextManager[Points]:
+        stores = filter(None, (self.memory.vector_store, self.memory._entity_store) if self.memory else ())
+        return nullcontext(_FaissPoints(self.folder, self.collection, {own.collection_name: own for own in stores}))
+
+    def points(self) -> AbstractContextManager[Points]:
+        for suffix in ("faiss", "json"):
+            check_writable(self.folder / f"{self.collection}.{suffix}")
+        return self.reading()
 
 
 class _FaissPoints(PublicPoints):
@@ -58,7 +59,6 @@ class _FaissPoints(PublicPoints):
 
     def put(self, records: Mapping[str, Record]) -> None:
         """The payloads go first: after a crash they show what was written, and that is then written again."""
-        check_writable(self.index_file)
         store, positions = self.vector_store, self._positions()
         payloads = {**store.docstore, **{id: dict(record["payload"]) for id, record in records.items()}}
         write_text(self.payload_file, json.dumps({"docstore": payloads, "index_to_id": store.index_to_id}))

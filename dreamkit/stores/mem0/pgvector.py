@@ -20,6 +20,7 @@ from dreamkit.stores.rowwise import Record
 try:
     import psycopg
     from psycopg import sql
+    from psycopg.conninfo import make_conninfo
     from psycopg.rows import tuple_row
 except ImportError:
     raise DreamkitError("A pgvector store needs psycopg. Run `pip install 'psycopg[binary,pool]'`.") from None
@@ -53,10 +54,13 @@ class PgVector(Backend):
             return cls(pool.connection, collection)
         given = {name: options.get(name) for name in ("host", "port", "user", "password")}
         given = {} if options.get("connection_string") else {**given, "dbname": options.get("dbname") or "postgres"}
-        given |= {"sslmode": options.get("sslmode"), "connect_timeout": 15, "autocommit": True}
+        given |= {"sslmode": options.get("sslmode"), "connect_timeout": 15}
+        try:
+            conninfo = make_conninfo(options.get("connection_string") or "", **given)
+        except psycopg.ProgrammingError:  # its message quotes the string
+            raise DreamkitError("The connection_string is malformed. Escape or quote its password.") from None
         # Prepared statements would fail behind a pooler such as PgBouncer.
-        conninfo = options.get("connection_string") or ""
-        return cls(lambda: psycopg.connect(conninfo, prepare_threshold=None, **given), collection)
+        return cls(lambda: psycopg.connect(conninfo, autocommit=True, prepare_threshold=None), collection)
 
     @contextmanager
     def points(self) -> Iterator[Points]:

@@ -93,7 +93,8 @@ class _PlatformWriter(RowWriter):
 
     def is_intact(self, now: Record | None, expected: Record | None) -> bool:
         """The Platform's own Dream may meanwhile have hidden the survivor behind the copy that is to go."""
-        return self.same(now, expected) and self.row("", now or {}).status == self.row("", expected or {}).status
+        statuses = {record and self.row("", record).status for record in (now, expected)}
+        return self.same(now, expected) and len(statuses) == 1
 
     def objection(self, change: Write) -> str | None:
         assert isinstance(change, Edit | Restoration)

@@ -11,7 +11,7 @@ from itertools import count
 from typing import Any
 
 import httpx
-from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_attempt, wait_exponential_jitter
+from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_attempt, wait_exponential, wait_random
 
 from dreamkit.errors import DreamkitError
 from dreamkit.progress import progress
@@ -21,7 +21,7 @@ from dreamkit.stores.memories import check_count
 
 PAGE_SIZE = 200
 ATTEMPTS = 6
-BACKOFF = wait_exponential_jitter(0.5, max=30, jitter=0.5)
+BACKOFF = wait_exponential(0.5, max=30) + wait_random(0, 0.5)
 _LONGEST_WAIT = 120
 _LOADS = 3
 # The write itself is unwelcome, as for an immutable memory; the service is well.

@@ -23,7 +23,7 @@ from dreamkit.plan import Plan
 from dreamkit.views.tune import distribution
 from dreamkit.widgets.audit import AuditView
 from dreamkit.widgets.review import Review
-from dreamkit.widgets.sources import choose_store
+from dreamkit.widgets.sources import SourceView, choose_store
 from dreamkit.widgets.tune import TuneView
 
 T = TypeVar("T")
@@ -39,7 +39,7 @@ def measure(large: bool) -> list[Row]:
         first = _first_screen(_export(Path(folder, "first.json"), SCOPE_SIZE), Path(folder, "state"))
         source = _export(Path(folder, "export.json"), memories)
         view = TuneView(choose_store(source))
-        view.show()
+        _load(view)
         return [first, *_table(source, memories), *_tune(view, memories), *_review(_repeated(view.plan, proposals))]
 
 
@@ -51,9 +51,15 @@ def _first_screen(source: Path, state: Path) -> Row:
     return f"Run the Audit notebook on {SCOPE_SIZE} new memories", "widget", perf_counter() - start
 
 
+def _load(view: SourceView) -> None:
+    view.reload()
+    if view.error:
+        raise view.error
+
+
 def _table(source: Path, size: int) -> list[Row]:
     view = AuditView(choose_store(source))
-    opening = _median(lambda _: view.show(), [None])
+    opening = _median(_load, [view])
     searching = _median(lambda word: setattr(view.table.search, "value", word), ["the", "monday", "用户", "a", ""])
     return [
         (f"Open Audit with {size:,} memories, scores cached", "widget", opening),

@@ -62,10 +62,10 @@ def next_steps(memories: pd.DataFrame, plan: Plan) -> list[Step]:
         advice = "Until then the agent may recall either side. Choose in Consolidate."
         steps.append(Step("warn", f"Decide {count(len(conflicts), 'conflict')}.", advice))
     if len(safe):
-        advice = f"They {effect(safe)} and lose no fact. In Consolidate they start approved."
+        advice = f"That will {effect(safe)} and lose no fact. Press Apply in Consolidate."
         steps.append(Step("info", f"Apply {count(len(safe), 'safe proposal')}.", advice))
     if others:
-        advice = "These could lose a detail, so they wait for you. Read a sample of each group, then decide the group."
+        advice = "A detail could be lost here. In Consolidate, read a sample of each group, then decide the group."
         steps.append(Step("info", f"Review {count(others, 'other proposal')}.", advice))
     return steps or [Step("good", "Nothing to do.", "With these settings, no change is waiting for you.")]
 

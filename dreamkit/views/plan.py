@@ -114,7 +114,9 @@ def _distinct(memories: list[Cited]) -> list[tuple[Cited, int]]:
 
 def _aside(memory: Cited) -> str:
     when = day(memory.date) if memory.date else "" if memory.place else "date unknown"
-    return " · ".join(filter(None, [when, memory.place if len(memory.place) < 60 else "…" + memory.place[-58:]]))
+    headings, _, line = memory.place.rpartition(", ")
+    place = ", ".join(filter(None, [shorten(headings.rsplit(" › ", 1)[-1], 24), shorten(line, 36)]))
+    return " · ".join(filter(None, [when, place]))
 
 
 def whereabouts(proposal: Proposal) -> str:

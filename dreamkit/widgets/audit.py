@@ -20,7 +20,7 @@ class AuditView(AuditedView):
     def __init__(self, source: Source) -> None:
         super().__init__(source)
         self.health = Html()
-        self.table = MemoryTable(on_write=self.load)
+        self.table = MemoryTable(on_write=self.guard(self.load))
         self.export = Export(lambda text: report(self.audit, settings=self.settings, text=text))
         self.arrange(row(self.caption, self.again_button), self.health, self.table, self.export)
 

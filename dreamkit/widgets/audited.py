@@ -5,6 +5,7 @@ from __future__ import annotations
 from markupsafe import Markup
 
 from dreamkit.consolidate.audit import Audit, audit
+from dreamkit.plan import Plan
 from dreamkit.runs.snapshots import take_routinely
 from dreamkit.settings import Settings
 from dreamkit.stores import opening
@@ -34,7 +35,7 @@ class AuditedView(SourceView):
         if isinstance(self.source.value, str) or self.source.value is not self._opened:
             self._store, self._opened = opening.open(self.source.value), self.source.value
         store = self._store
-        self.audit = audit(store, settings=self.settings, early=lambda plan: self.interim.show(early_findings(plan)))
+        self.audit = audit(store, settings=self.settings, early=self._show_early)
         self.interim.show()
         take_routinely(store, self.settings)
         memories = self.audit.memories
@@ -43,3 +44,7 @@ class AuditedView(SourceView):
         limit = "" if store.can_rewrite else " · no new text can be written: open the store by its config for that"
         name = Markup("<b>{}</b>").format("The demo store" if self.source.is_demo else short_path(store.name))
         self.caption.show(pieces.bar(name, pieces.muted(f"{facts} · {when}{limit}")))
+
+    def _show_early(self, plan: Plan) -> None:
+        self.interim.show(early_findings(plan))
+        self.busy("Comparing memories")

@@ -22,7 +22,7 @@ PAGE_SIZE = 10
 _STATES = [("Any decision", ""), ("To decide", "open")] + [
     (state.capitalize(), state) for state in ("approved", "rejected", "skipped", "applied", "refused")
 ]
-_SAFETY = [("Safe or not", None), ("Safe", True), ("Your call", False)]
+_SAFETY = [("Safe or not", (True, False)), ("Safe", (True,)), ("Your call", (False,))]
 _ORDERS: dict[str, Callable[[Proposal], Any] | None] = {
     "By group": None,
     "Lowest score first": lambda proposal: proposal.score,
@@ -88,7 +88,7 @@ class ProposalList(Surface):
         states, state, safe = self.ballot.states, self.state.value, self.safety.value
         words = self.search.value.casefold().split()
         found = self._groups[self.group] if self.group else [p for group in self._groups.values() for p in group]
-        found = [p for p in found if state in ("", states[p.id]) and safe in (None, p.safe)]
+        found = [p for p in found if state in ("", states[p.id]) and p.safe in safe]
         if words:
             found = [p for p in found if all(word in self._haystack(p) for word in words)]
         key = _ORDERS[self.order.value]
@@ -117,7 +117,7 @@ class ProposalList(Surface):
 
     @property
     def _filtered(self) -> bool:
-        return bool(self.search.value.strip() or self.state.value or self.safety.value is not None)
+        return bool(self.search.value.strip() or self.state.value or self.safety.index)
 
     def _haystack(self, proposal: Proposal) -> str:
         if proposal.id not in self._haystacks:

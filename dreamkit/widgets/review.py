@@ -71,11 +71,11 @@ class Review(Panel):
         """Review another plan. Decisions, filters and Undo carry over while the source is the same."""
         if self._store != store_key(plan.source):
             self._store, self.runs, self._done, self._last = store_key(plan.source), [], None, None
-            self.list.page = 0
+            self.list.page, self._previewing = 0, False
         self.ballot = Ballot(plan, remember=self._remember)
         self.list.refusals = {}
         self.list.fill(self.ballot)
-        self._has_files = plan.source["kind"] == "markdown" or any(proposal.additions for proposal in plan)
+        self._has_files = any(p.additions or any(memory.file for memory in p.memories) for p in plan)
         self._draw()
         self.arrange(*self._parts)
 

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from dreamkit.errors import DreamkitError
+from dreamkit.home import digest
 
 MAX_FILE_BYTES = 1 << 30
 
@@ -31,7 +32,9 @@ def read_text(path: Path) -> str:
     return text
 
 
-def write_text(path: Path, text: str, *, new_mode: int = 0o600, last_check: Callable[[], None] | None = None) -> None:
+def write_text(
+    path: Path, text: str | bytes, *, new_mode: int = 0o600, last_check: Callable[[], None] | None = None
+) -> None:
     """Replace the file atomically, through symlinks, keeping its permissions and owner.
 
     `last_check` runs just before the new file takes the old one's place, and may raise to prevent that.
@@ -41,10 +44,10 @@ def write_text(path: Path, text: str, *, new_mode: int = 0o600, last_check: Call
         existing = target.stat() if target.exists() else None
         check_writable(target)
         target.parent.mkdir(parents=True, exist_ok=True)
-        handle, scratch = tempfile.mkstemp(dir=target.parent, prefix=".dreamkit-")
+        handle, scratch = tempfile.mkstemp(dir=target.parent, prefix=_scratch_prefix(target))
         try:
             with os.fdopen(handle, "wb") as stream:
-                stream.write(text.encode())
+                stream.write(text.encode() if isinstance(text, str) else text)
                 stream.flush()
                 os.fsync(stream.fileno())
             Path(scratch).chmod(stat.S_IMODE(existing.st_mode) if existing else new_mode)
@@ -59,6 +62,17 @@ def write_text(path: Path, text: str, *, new_mode: int = 0o600, last_check: Call
         _sync_folder(target.parent)
     except OSError as error:
         raise DreamkitError(f"Cannot write {path}: {error.strerror}. Fix that and try again.") from None
+
+
+def drop_scratch(path: Path) -> None:
+    """Removes the copy that a killed `write_text` left beside the file. Call it only with the file held."""
+    target = path.resolve()
+    for file in target.parent.glob(f"{_scratch_prefix(target)}*"):
+        file.unlink(missing_ok=True)
+
+
+def _scratch_prefix(target: Path) -> str:
+    return f".dreamkit-{digest(target.name)}-"
 
 
 def check_writable(path: Path) -> None:

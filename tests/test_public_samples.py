@@ -21,6 +21,7 @@ def test_a_real_file_is_planned_applied_and_undone_to_the_same_bytes(sample, tmp
     for chosen in (plan.only(*(proposal.id for proposal in plan)), actions.forget(store, *memories.index[::2])):
         run = dk.apply(chosen)
         assert run.refused == {}
-        assert len(store.memories()) == len(memories) - sum(len(proposal.removed) for proposal in chosen)
+        touched = [id for proposal in chosen for id in proposal.memory_ids]
+        assert set(memories.drop(touched)["text"]) <= set(store.memories()["text"])
         run.undo()
         assert store.path.read_bytes() == sample.read_bytes()

@@ -22,6 +22,7 @@ def add_source(parser: argparse.ArgumentParser) -> None:
 
 
 def consolidation_plan(options: argparse.Namespace) -> Plan:
+    from dreamkit.cli.printing import shown
     from dreamkit.consolidate.audit import audit
     from dreamkit.consolidate.refine import refine
     from dreamkit.language.llm import Llm
@@ -32,8 +33,12 @@ def consolidation_plan(options: argparse.Namespace) -> Plan:
         settings = settings.change(consolidate={"boot_files": options.boot_file})
     scored = audit(open(options.source), now=options.now, settings=settings)
     plan = scored.plan(settings)
-    if llm := Llm.from_settings(settings.llm):
-        plan = refine(plan, llm, scored)
+    for found in scored.checks.protected_secrets():
+        holder = f"Memory {shown(found['id'])} is {found['state']} and holds a secret ({', '.join(found['kinds'])})"
+        print(f"{holder}, so no redaction is proposed. Rotate the secret.", file=sys.stderr)
+    # Nothing that an LLM writes is safe, so an unattended run has no use for it.
+    if not getattr(options, "auto", False) and (llm := Llm.from_settings(settings.llm)):
+        plan = refine(plan, llm, scored, settings)
         if llm.problem:
             print(llm.problem, file=sys.stderr)
     return plan

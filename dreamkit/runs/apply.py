@@ -13,6 +13,7 @@ from dreamkit.runs.limits import stage_within_limits
 from dreamkit.runs.run import Run, list_runs
 from dreamkit.stores.base import store_key
 from dreamkit.stores.staging import Stager, is_decided, targets
+from dreamkit.stores.textfile import FileWriter
 
 
 def apply(plan: Plan) -> Run:
@@ -34,8 +35,8 @@ def apply(plan: Plan) -> Run:
         if not any(step.before != step.after for part in staged.parts.values() for step in part.steps):
             run.state = "empty"
             return next((earlier for earlier in finished if set(run.refused) & set(earlier.active)), run)
-        for part in staged.parts.values():
-            if part.context and any(step.before != step.after for step in part.steps):
+        for key, part in staged.parts.items():
+            if isinstance(writers[key], FileWriter) and any(step.before != step.after for step in part.steps):
                 check_writable(Path(part.address["location"]))
         run.keys, run.active = list(staged.parts), [proposal.id for proposal in staged.accepted]
         if plan.store is not None and not plan.store.can_rewrite and any(p.reason == "secret" for p in staged.accepted):

@@ -34,7 +34,7 @@ class FrameStore(Store):
         table = to_jsonable_python([dict(zip(names, row, strict=True)) for row in cells], fallback=_plain)
         self.reader, rows = read_table(table, "the DataFrame")
         self._loaded: dict[str, Fields] = {row.id: fields for row, fields in zip(rows, table, strict=True)}
-        self.records: dict[str, Fields | None] = dict(self._loaded)
+        self.current: dict[str, Fields | None] = dict(self._loaded)
 
     @property
     def name(self) -> str:
@@ -46,17 +46,17 @@ class FrameStore(Store):
         frame = self._original.copy()
         columns = {str(name): name for name in frame.columns}
         changes: dict[str, dict[int, Any]] = {}
-        for position, (old, new) in enumerate(zip(self._loaded.values(), self.records.values(), strict=True)):
+        for position, (old, new) in enumerate(zip(self._loaded.values(), self.current.values(), strict=True)):
             for name, value in (new or {}).items():
                 if value != old.get(name):
                     changes.setdefault(name, {})[position] = value
         for name, cells in changes.items():
             column = frame.get(columns.get(name, name), pd.Series(None, index=frame.index, dtype=object))
             frame[columns.get(name, name)] = _with_cells(column, cells)
-        return frame.loc[np.array([record is not None for record in self.records.values()], dtype=bool)]
+        return frame.loc[np.array([record is not None for record in self.current.values()], dtype=bool)]
 
     def rows(self) -> list[Row]:
-        return [self.reader.row(id, fields) for id, fields in self.records.items() if fields is not None]
+        return [self.reader.row(id, fields) for id, fields in self.current.items() if fields is not None]
 
     @contextmanager
     def writing(self) -> Iterator[Writer]:
@@ -69,10 +69,10 @@ class _FrameWriter(RowWriter):
         self.store = store
 
     def get(self, ids: Collection[str]) -> dict[str, Record]:
-        return {id: record for id in ids if (record := self.store.records.get(id)) is not None}
+        return {id: record for id in ids if (record := self.store.current.get(id)) is not None}
 
     def move(self, moves: Sequence[Move]) -> None:
-        self.store.records.update({move.id: move.new for move in moves})
+        self.store.current.update({move.id: move.new for move in moves})
 
     def row(self, id: str, record: Record) -> Row:
         return self.store.reader.row(id, record)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from dreamkit.errors import DreamkitError
-from dreamkit.files import check_writable, read_text, write_text
+from dreamkit.files import check_writable, drop_scratch, read_text, write_text
 from dreamkit.plan import Address
 from dreamkit.stores.pieces import Pieces, distance, reversals
 from dreamkit.stores.writing import Part, Step, Write, Writer
@@ -62,7 +62,9 @@ class FileWriter(Writer):
         return self.join(self.split(base or "", part).spliced(made)) if made else base
 
     def settle(self, part: Part) -> set[int]:
-        now = self.read()
+        drop_scratch(self.path)
+        if (now := self.read()) is None:
+            _drop_new_folders(part)
         options = [(self.rendered(part, steps), steps) for steps in (part.landed, part.writing or set())]
         exact = [steps for text, steps in options if text == now]
         lines = (now or "").splitlines()
@@ -112,6 +114,10 @@ class FileWriter(Writer):
         check_writable(self.path)
         check_unchanged()
         self.path.unlink()
-        with contextlib.suppress(OSError):
-            for folder in part.context["new_folders"]:
-                Path(folder).rmdir()
+        _drop_new_folders(part)
+
+
+def _drop_new_folders(part: Part) -> None:
+    for folder in part.context["new_folders"]:
+        with contextlib.suppress(OSError):  # something else has been put there
+            Path(folder).rmdir()

@@ -306,3 +306,9 @@ def test_a_bare_line_above_a_list_is_both_an_entry_and_its_context(written):
 def test_a_pin_in_bold_or_on_a_child_protects_the_entry(written):
     frame = written("- **[PINNED]** a\n- b\n  - [pinned] child\n- what [PINNED] means\n").memories()
     assert frame["pinned"].tolist() == [True, True, False]
+
+
+def test_removing_the_first_step_does_not_melt_the_rest_into_a_paragraph(written):
+    store = written("To deploy, go through these steps.\n1. Build\n2. Ship\n3. Check\n")
+    dk.apply(plan_of(store, prune(store, "Build")))
+    assert texts(store) == ["To deploy, go through these steps.", "Ship", "Check"]

@@ -55,7 +55,9 @@ def _removal(document: Document, entry: Entry) -> tuple[list[str], list[str]]:
     if not previous and following and not following[0].strip():
         return entry.source + following, []
     # Without a blank line in its place, the neighbours would run together.
-    separates = previous and following and following[0].strip() and entry.form not in ("bullet", "row")
+    # So would a list that now begins at "2.", which unlike "1." cannot interrupt a paragraph.
+    is_block = entry.form not in ("bullet", "row") or (entry.opens_list and entry.prefix.strip()[0].isdigit())
+    separates = previous and following and following[0].strip() and is_block
     return entry.source, [""] if separates else []
 
 

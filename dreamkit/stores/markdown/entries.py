@@ -57,6 +57,7 @@ class Entry:
     labels: tuple[str, ...] = ()
     """Bold lines and lead-ins such as `Staging:` that act as headings."""
     owner: str = markers.PERSON
+    opens_list: bool = False
     marker_lines: int = 0
     prefix: str = ""
     suffix: str = ""
@@ -199,7 +200,8 @@ class _Walk:
                 self._paragraph(start, end, leads=next_type.startswith(("bullet", "ordered", "table", "fence")))
             case "bullet_list_open" | "ordered_list_open":
                 for item in (inner for inner in tokens if inner.type == "list_item_open" and inner.level == 1):
-                    self._bullet(*self._span(item), dsh=is_dsh_list and token.type == "bullet_list_open")
+                    is_dshs = is_dsh_list and token.type == "bullet_list_open"
+                    self._bullet(*self._span(item), first=item is tokens[1], dsh=is_dshs)
             case "table_open":
                 for line in range(start + 2, end):
                     self._add("row", line, line + 1).table_head = tuple(self.lines[start : start + 2])
@@ -259,12 +261,12 @@ class _Walk:
         if is_lead_in and not (is_bold and end - start == 1):
             self.lead_in = (last.strip("*_:： "),)
 
-    def _bullet(self, start: int, end: int, *, dsh: bool) -> None:
+    def _bullet(self, start: int, end: int, *, first: bool, dsh: bool) -> None:
         bullet = _BULLET.match(self.lines[start])
         if not bullet or (end - start == 1 and _PLACEHOLDER.fullmatch(self.lines[start])):
             return
         entry = self._add("bullet", start, end)
-        entry.prefix = bullet[0]
+        entry.prefix, entry.opens_list = bullet[0], first
         indent = " " * len(entry.prefix)
         entry.text = "\n".join([entry.source[0][bullet.end() :], *(s.removeprefix(indent) for s in entry.source[1:])])
         marked = start > 0 and markers.OPENCLAW_MARKER.match(self.lines[start - 1])

@@ -15,6 +15,7 @@ import pandas as pd
 from dreamkit.display import Displayed
 from dreamkit.errors import DreamkitError
 from dreamkit.language import secrets
+from dreamkit.language.junk_shapes import holds_nothing
 from dreamkit.plan import Cited, Plan, Proposal, proposal_id
 from dreamkit.progress import progress
 from dreamkit.runs.run import list_runs
@@ -23,9 +24,14 @@ from dreamkit.stores.base import Store
 from dreamkit.stores.snapshots import WHOLE_FILE, Kept, Snapshot, Snapshots
 
 Held = dict[str, list[Kept]]
-Coverage = Literal["lost", "probably covered", "covered"]
-_ORDER = ("lost", "probably covered", "covered", None)
-_GROUPS = {"lost": "Facts that nothing covers", "probably covered": "Probably covered", "covered": "Covered"}
+Coverage = Literal["lost", "probably covered", "covered", "no fact"]
+_GROUPS: dict[Coverage, str] = {
+    "lost": "Facts that nothing covers",
+    "probably covered": "Probably covered",
+    "covered": "Covered",
+    "no fact": "Held no fact",
+}
+_ORDER = (*_GROUPS, None)
 
 
 @dataclass
@@ -106,7 +112,7 @@ class Comparison(Displayed):
         details: dict[str, Any] = {"group": _GROUPS[difference.coverage]}
         if difference.nearest and difference.nearest is not difference.after:
             near = difference.nearest.cited
-            details["evidence"] = [{"quote": near.text, "date": near.date, "source": near.file or near.id}]
+            details["evidence"] = [{"quote": near.text, "date": near.date, "source": near.file}]
         reason = "lost" if difference.coverage == "lost" else "covered"
         present = difference.after.cited if difference.after else None
         return self._proposal(reason, [difference.memory], present, _why(difference), details)
@@ -190,8 +196,9 @@ def _judge(differences: list[Difference], remaining: list[Kept]) -> None:
     groups: dict[tuple[str, str], tuple[list[Difference], list[Kept]]] = {}
     for difference in differences:
         if difference.before and difference.change in ("removed", "edited"):
-            difference.coverage = "lost"
-            groups.setdefault(_place(difference.before), ([], []))[0].append(difference)
+            difference.coverage = "no fact" if holds_nothing(difference.memory.text) else "lost"
+            if difference.coverage == "lost":
+                groups.setdefault(_place(difference.before), ([], []))[0].append(difference)
     for kept in remaining:
         groups.get(_place(kept), ([], []))[1].append(kept)
     with progress("Looking for lost facts", len(groups)) as advance:
@@ -229,6 +236,8 @@ def _attribute(differences: list[Difference], snapshot: Snapshot) -> None:
 
 def _why(difference: Difference) -> str:
     done = f"It was {difference.change}" + (f" by run {difference.run}" if difference.run else "")
+    if difference.coverage == "no fact":
+        return f"{done}, and was only a way of saying that there was nothing to say."
     if difference.contradicted:
         return f"{done}, and a remaining memory says otherwise."
     if difference.coverage == "lost":

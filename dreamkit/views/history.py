@@ -24,7 +24,7 @@ from dreamkit.views.wording import count, listed, short_path, shorten
 
 MAX_FILES = 10
 MAX_CHARACTERS = 600
-_COVERAGE: dict[str, pieces.Tone] = {"lost": "bad", "probably covered": "warn", "covered": "good"}
+_COVERAGE: dict[str, pieces.Tone] = {"lost": "bad", "probably covered": "warn", "covered": "good", "no fact": "plain"}
 _KINDS = {"promote": "promotion", "conflict": "settled conflict", "distill": "distilled file"}
 
 
@@ -92,7 +92,7 @@ def _where(memory: Cited) -> str:
 def _words(before: str | None, after: str | None) -> Markup:
     """One text if it stayed as it was, and otherwise the old above the new."""
     old, new = (text[:MAX_CHARACTERS] + "…" * (len(text) > MAX_CHARACTERS) for text in (before or "", after or ""))
-    parts = [old] if old == new else word_diff(old, new)
+    parts = [old or new] if old == new or not (old and new) else word_diff(old, new)
     return Markup("<br>").join(pieces.verbatim(part) for part in parts if part)
 
 
@@ -153,7 +153,7 @@ def change_table(run: Run, changes: Sequence[Change]) -> Markup:
         waiting = "Pending" if run.interrupted and change.proposal in active else "Undone"
         kept = proposal.survivor if change.after is None and not proposal.text else None
         return [
-            pieces.badge("Removed" if change.after is None else "Added" if change.before is None else "Updated"),
+            pieces.badge(_verb(change)),
             _words(change.before, change.after)
             + (Markup("<br>") + pieces.muted(f"Kept: {shorten(kept.text, 200)}") if kept else ""),
             pieces.muted(f"{proposal.kind}: {proposal.reason.replace('_', ' ')}"),
@@ -165,12 +165,18 @@ def change_table(run: Run, changes: Sequence[Change]) -> Markup:
     return pieces.table(["Change", "Memory", "Why", ""], map(cells, changes), numeric=[""])
 
 
+def _verb(change: Change) -> str:
+    if change.before == change.after:
+        return "Fields only"
+    return "Removed" if change.after is None else "Added" if change.before is None else "Updated"
+
+
 def gates(verdict: Verdict) -> Markup:
     """When a job is next due, and why not now."""
     job = verdict.job
     last = f"Last done {verdict.local(verdict.last)}." if verdict.last else "It has not run yet."
     start = "Scheduled nightly." if job.arguments else "Not scheduled: it runs when something calls it with --if-due."
-    why = "" if verdict.due else f"Not now, because {verdict.reason}."
+    why = "" if verdict.due else f"Why not now — {verdict.reason}."
     rows = [[gate.name, _gate_state(gate), gate.detail] for gate in verdict.gates]
     return pieces.stack(
         pieces.heading(f"dreamkit {job.name}", f"{last} {start}"),

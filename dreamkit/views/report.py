@@ -128,7 +128,7 @@ def report(
     """
     audit = source if isinstance(source, Audit) else None
     store = audit.store if audit else opening.open(source)
-    settings = settings or Settings.load()
+    settings = settings or (audit.settings if audit else Settings.load())
     when = moment(now or (audit.now if audit else moment().astimezone().replace(microsecond=0)))
     reusable = audit if audit and audit.now == when else None
     return Report(Findings(store, when, settings, recalls=recalls, into=into, audit=reusable), text=text)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import fields, replace
 from importlib.metadata import version
 from pathlib import Path
@@ -18,7 +19,6 @@ from dreamkit.runs.preview import preview
 from dreamkit.views import budget, consolidate, pieces, promote
 from dreamkit.views.diffs import file_diff
 from dreamkit.views.plan import MAX_CHARACTERS, MAX_SIDES, cards, group_title
-from dreamkit.views.rendering import render
 from dreamkit.views.report_tables import shown_memories
 from dreamkit.views.wording import count, shorten
 
@@ -50,15 +50,9 @@ def sections(findings: Findings, *, text: bool) -> dict[str, Markup]:
 
 
 def _health(findings: Findings, plan: Plan, text: bool) -> Markup:
-    memories = shown_memories(findings, text=text)
-    if memories.empty:
-        return pieces.empty("This store holds no memories")
-    return pieces.stack(
-        render("next_steps.html", steps=consolidate.next_steps(memories, plan)),
-        consolidate.headline(memories, plan),
-        consolidate.distributions(memories, findings.now),
-        pieces.columns(consolidate.findings(plan), consolidate.quality(findings.audit)),
-    )
+    audit = copy(findings.audit)
+    audit.memories = shown_memories(findings, text=text)
+    return consolidate.health(audit, plan)
 
 
 def _secrets(findings: Findings, text: bool) -> Markup:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+import ipywidgets as ipw
+
 from dreamkit.runs import snapshots
 from dreamkit.runs.comparison import Comparison, compare
 from dreamkit.stores.base import Store
@@ -13,6 +15,8 @@ from dreamkit.views.wording import count
 from dreamkit.widgets.base import Html, Panel, dropdown, row, set_visible
 from dreamkit.widgets.review import Review
 from dreamkit.widgets.table import Paged
+
+_RESTORE, _EVERY = "What can be restored", "Every change"
 
 
 class Changes(Panel):
@@ -26,7 +30,9 @@ class Changes(Panel):
         self._listing = False
         self.again_button = self.button("Compare again", self.refresh)
         self.take_button = self.button("Take a snapshot", self._take)
-        self.summary, self._restore_title, self._all_title = Html(), Html(), Html()
+        self.summary = Html()
+        self.shown = ipw.ToggleButtons(options=(_RESTORE, _EVERY), style={"button_width": "auto"})
+        self.watch(self.shown, self._switch)
         self.review = Review(on_change=self._reviewed)
         self.table = Paged(self, history.difference_table, size=10)
         self._toolbar = row(
@@ -81,11 +87,12 @@ class Changes(Panel):
         self.summary.show(history.summary(self.comparison))
         self.review.swap(plan)
         self.table.fill(differences)
-        self._restore_title.show(pieces.heading("Restore", "Approve what should come back, then apply."))
-        self._all_title.show(pieces.heading("Every change"))
-        for part in (self._restore_title, self.review):
-            set_visible(part, bool(len(plan) or self.review.runs))
-        for part in (self._all_title, self.table):
-            set_visible(part, bool(differences))
-        parts = (self.summary, self._restore_title, self.review, self._all_title, self.table)
-        self.arrange(self._toolbar, self.status, *parts)
+        self._switch()
+        self.arrange(self._toolbar, self.status, self.summary, self.shown, self.review, self.table)
+
+    def _switch(self) -> None:
+        can_restore, has_changes = bool(len(self.review.plan) or self.review.runs), bool(self.table.items)
+        is_restoring = can_restore and (self.shown.value == _RESTORE or not has_changes)
+        set_visible(self.shown, can_restore and has_changes)
+        set_visible(self.review, is_restoring)
+        set_visible(self.table, has_changes and not is_restoring)

@@ -45,6 +45,13 @@ def test_only_facts_that_nothing_covers_are_flagged(export):
     assert "<img" not in comparison._repr_html_() and not len(comparison.plan().safe())
 
 
+def test_a_heartbeat_is_no_lost_fact(export):
+    export.write({**FACTS, "beat": "HEARTBEAT_OK"})
+    snapshots.take(export.path)
+    export.drop("beat")
+    assert outcomes(compare(export.path)) == {"HEARTBEAT_OK": ("removed", "no fact")}
+
+
 def test_another_users_copy_or_an_expired_one_covers_nothing(export):
     rows = [
         {"id": "a", "memory": FACTS["nuts"], "user_id": "ana"},

@@ -81,12 +81,12 @@ def test_other_stores_runs_are_one_choice_away(export):
 
 
 def test_the_gates_panel_says_when_and_why_not_now(export):
-    assert "Not now, because memories: 5 < 20." in shown(opened(export.path))
+    assert "Why not now — memories: 5 < 20." in shown(opened(export.path))
     export.write({str(n): f"Keeps boat {n} at the pier" for n in range(20)}, {str(n): f"u{n}" for n in range(20)})
     assert "Next run: due now." in shown(opened(export.path))
     main(["dream", str(export.path), "--auto"])
     text = shown(opened(export.path))
-    assert "Not now, because time: 0.0h < 24h." in text and "Next run: 20" in text
+    assert "Why not now — time: 0.0h < 24h." in text and "Next run: 20" in text
 
 
 def test_a_deleted_file_still_has_a_history(tmp_path):

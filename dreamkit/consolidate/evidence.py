@@ -11,7 +11,7 @@ from itertools import combinations
 
 import numpy as np
 
-from dreamkit.consolidate.pairs import judge, neighbours
+from dreamkit.consolidate.pairs import crowding, judge, neighbours
 from dreamkit.consolidate.pairs.neighbours import Links
 from dreamkit.consolidate.pairs.network import CONFLICT, FIRST_COVERS, SAME, SECOND_COVERS
 from dreamkit.consolidate.statements import Place
@@ -33,15 +33,12 @@ class Evidence:
     second: np.ndarray
     verdicts: np.ndarray
     merge: np.ndarray
+    conflict: np.ndarray
     models: tuple[str, ...] = ()
 
     @classmethod
     def none(cls) -> Evidence:
-        return cls(_NOTHING, _NOTHING, np.zeros((0, len(judge.COLUMNS))), np.zeros(0))
-
-    @cached_property
-    def conflict(self) -> np.ndarray:
-        return self.verdicts[:, CONFLICT].astype(float).round(3)
+        return cls(_NOTHING, _NOTHING, np.zeros((0, len(judge.COLUMNS))), np.zeros(0), np.zeros(0))
 
     def above(self, scores: np.ndarray, threshold: float) -> dict[tuple[int, int], float]:
         """The pairs that reach a score, best first."""
@@ -97,7 +94,7 @@ def gather(
     rows = np.vstack([rows, judge.verdicts(texts, keys, *more, executor)])
     first, second = np.append(links.first, more.first), np.append(links.second, more.second)
     used += [models.ENTAILMENT] * bool((english[first] & english[second]).any())
-    return Evidence(first, second, rows, judge.merge_scores(rows), tuple(used))
+    return Evidence(first, second, rows, *crowding.scores(first, second, rows), tuple(used))
 
 
 def joined(parts: Sequence[Links]) -> Links:

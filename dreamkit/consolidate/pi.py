@@ -40,7 +40,7 @@ class PiRules:
         overlaps = self._overlaps(links)
         first, second = links.first[overlaps >= LEAST_OVERLAP], links.second[overlaps >= LEAST_OVERLAP]
         verdicts = judge.verdicts(texts, keys, first, second, self._executor)
-        return Evidence(first, second, verdicts, overlaps[overlaps >= LEAST_OVERLAP])
+        return Evidence(first, second, verdicts, overlaps[overlaps >= LEAST_OVERLAP], np.zeros(len(first)))
 
     def vague(self, least: int, taken: Collection[str]) -> list[Proposal]:
         short = (number for number, words in enumerate(self._words) if len(words) < least)

@@ -38,15 +38,15 @@ CHANGES = word_set(
 HEDGES = word_set(
     """may might maybe perhaps possibly probably likely unlikely could would seem apparently supposedly allegedly
     reportedly suspect think believe guess unsure unconfirmed almost nearly roughly approximately around sometimes
-    occasionally rarely seldom often usually mostly partly hardly barely slightly somewhat tend temporarily
+    occasionally rarely seldom often usually mostly partly hardly barely little slightly somewhat tend temporarily
     可能 也许 大概 或许 似乎 偶尔 有时 通常 经常"""
 )
 INTENTS = word_set(
     """want wish hope plan intend aim goal dream consider try attempt pretend claim say said tell told ask joke imagine
-    expect propose suggest offer promise apply wonder aspiring need 想 打算 计划 希望 准备 考虑"""
+    expect propose suggest offer promise apply wonder aspiring according 想 打算 计划 希望 准备 考虑"""
 )
 PAST_STATES = word_set(
-    "former formerly previously once earlier originally initially until till ex old 以前 曾经 曾 原来"
+    "former formerly previously once earlier originally initially until till ex used 以前 曾经 曾 原来"
 )
 CONDITIONS = word_set("if unless when whenever while except only provided assuming whether but though although however")
 QUANTIFIERS = word_set(
@@ -71,6 +71,18 @@ SINGLE_VALUED = word_set(
     target deadline due price cost rate budget salary weight weigh status host run written pinned set
     最 默认 主要 主力 住 住在 总部 负责人 版本 端口 上限 目标 截止 预算 是"""
 )
+PLAIN_ADJECTIVES = word_set(
+    """small large big tiny huge long short tall new young good great full red blue green black white grey gray brown
+    yellow daily weekly monthly yearly annual local private public personal senior junior severe mild chronic online
+    mutual formal paid free electric wooden heated upright vintage modern double single second own"""
+)
+"""They describe a thing without making it another, as "toy" or "former" would."""
+FALSIFIERS = word_set(
+    """toy fake mock model stuffed plastic imaginary fictional virtual fantasy artificial pretend potential prospective
+    future aspiring possible suspected alleged failed cancelled broken dead late lost stolen expired assistant deputy
+    vice trainee student apprentice acting honorary step half god foster ex former sea guinea air hot video"""
+)
+"""A "toy gun" is no gun, and an "assistant manager" no manager."""
 IRREGULAR_PASTS = word_set(
     """was were had did went gave took made got bought sold ran wrote spoke drove ate drank taught thought brought came
     became began left met paid said saw sent spent told won lost built chose felt found kept knew led flew grew held
@@ -83,14 +95,21 @@ VERBS = word_set(
     suffer struggle volunteer manage lead mentor report send call ask meditate practice practise swim cycle walk ride
     fly hold carry support subscribe belong spend save weigh value appreciate admire care tend decide choose move switch
     start stop quit finish join leave book pack stay train coach host miss try express mention encourage adopt receive
-    earn rent shop code build develop maintain update draft edit review track follow refuse consider look search"""
+    earn rent shop code build develop maintain update draft edit review track follow refuse consider look search
+    store put set add remove delete install commit push merge deploy test answer respond reply format indent log"""
 )
 """Verbs with which a memory about its user commonly begins."""
-_SAME_WORDS = """never not|each every|named called name|mom mum mother|dad father|kid kids child children|colour color
-    |favourite favorite|neighbour neighbor|repo repository|config configuration|db database|app application
-    |env environment|var vars variable|docs documentation|info information|admin admins administrator
-    |maths math mathematics|buy bought purchase|begin began start|movie film|photo photograph|need require
-    |ask request|gave give given|wrote write written|ran run|took take taken|kept keep|paid pay|sent send|made make
-    |built build|taught teach|sold sell|went go|lost lose|chose choose chosen|spoke speak spoken|held hold|led lead"""
+_SAME_WORDS = """never not|each every|above over|below under|mom mum mother|dad father|kid children child|colour color
+    |favourite favorite|neighbour neighbor|repo repository|config configuration|db database|env environment
+    |var variable|docs documentation|info information|admin administrator|cert certificate|maths mathematics math
+    |movie film|photo photograph|automobile car|bike bicycle|sofa couch|tv television
+    |fridge refrigerator|physician doctor|attorney lawyer|colleague coworker|reply answer
+    |folder directory|big large|quick fast|quicker faster|brief short|whole entire|often frequently
+    |afraid scared|happy glad|ill sick|thankful grateful|approximately roughly
+    |bought purchase acquire buy|began begun begin start|require need|request ask|assist help|enjoy like
+    |permit allow|prohibit forbidden forbid|reside live|select chose chosen choose
+    |gave given give|wrote written write|rewrote rewritten rewrite|ran run|took taken take|kept keep|paid pay|sent send
+    |made make|built build|taught teach|sold sell|went go|lost lose|spoke spoken speak|held hold|led lead|drove drive
+    |ate eaten eat|drank drink|flew flown fly|grew grown grow|met meet|won win|spent spend|told tell|saw seen see"""
 SAME_WORDS = {word: group.split()[-1] for group in _SAME_WORDS.split("|") for word in group.split()}
 """Spellings, short forms and irregular forms, each with the word that stands for them all."""

@@ -15,28 +15,41 @@ from dreamkit.language.words import HAN, STOP_WORDS, is_english, stem, word_set,
 MAX_CHARACTERS = 2000
 """Only this much of a text is read."""
 USER = "user"
-GLUE = word_set(
-    """a an the is are was were be been being am has have had having do does did of in on at with as about and that
-    which who whose it its there their them they her his him my me our us we own owns located get gets got will"""
+HYPHEN = "\u2011"
+"""Stands in a term's glue where a hyphen joined it to the term before."""
+PREPOSITIONS = word_set("of in on at with as about")
+GLUE = PREPOSITIONS | word_set(
+    """a an the is are was were be been being has have had having do does did and that which who whose it its
+    their her his my our we own owns located get gets got will"""
 )
-_CHINESE_GLUE = frozenset(word for word in STOP_WORDS if not word.isascii())
+_ALL_GLUE = GLUE | {word for word in STOP_WORDS if not word.isascii()}
 _CONTRACTIONS = {
     "can't": "can not",
     "cannot": "can not",
     "won't": "will not",
     "n't": " not",
-    "'m": " am",
+    "'m": " is",
     "'re": " are",
 }
 _CONTRACTION = re.compile(r"\b(?:can't|cannot|won't)\b|(?<=\w)(?:n't|'m|'re)\b", re.IGNORECASE)
-_DUTY = re.compile(r"\b(?:has|have|needs?) to\b")
+_PHRASES = (
+    (re.compile(r"\b(?:has|have|needs?) to\b"), "must"),
+    (re.compile(r"\b([Aa]sk(?:s|ed)?) for\b"), r"\1"),
+    (re.compile(r"\b(?:was|were) given\b"), "received"),
+    (re.compile(r"\b[Ss]uffers(?: from)?\b|\b[Hh]olds(?= an? )"), "has"),
+    (re.compile(r"\b(?:greater|more|higher) than(?= [$€£]?\d)"), "over"),
+    (re.compile(r"\b(?:less|fewer|lower) than(?= [$€£]?\d)"), "under"),
+    (re.compile(r"\bI am\b"), "I is"),
+)
+"""Phrases, each with the one that stands for it."""
 _CHUNK = re.compile(r"`([^`\n]+)`|[\u3040-\u30ff\u3400-\u9fff]+|[。、]|[^\s`\u3040-\u30ff\u3400-\u9fff。、]+")
 _PLAIN = re.compile(r"[^\W\d_]+(?:[-'][^\W\d_]+)*")
 _AMOUNT = re.compile(r"(\d+)-([a-z-]+)")
-_NUMBER = re.compile(r"[-+−~<>≤≥$€£¥]{0,2}\d[\d.:,]*(?:st|nd|rd|th)?")
+_NUMBER = re.compile(r"[-+−~<>≤≥$€£¥]{0,2}\d[\d.:,]*(?:st|nd|rd|th|[kKMB]|xx)?")
 _OPENERS, _CLOSERS = "([\"'“‘«*,;:", ")]\"'”’»*.,;:!"
 _BREAKS = frozenset(".,;:!()—–-。、")
 Kind = Literal["word", "name", "number", "code"]
+_CODE: Kind = "code"
 
 
 class Term(NamedTuple):
@@ -49,6 +62,8 @@ class Term(NamedTuple):
     """The small words between it and the term before."""
     owns: bool = False
     """Whether it ends in a possessive."""
+    opens: bool = False
+    """Whether it begins a sentence, so that a capital says nothing."""
 
 
 @dataclass(frozen=True)
@@ -93,10 +108,13 @@ class Reading:
         return text if text.endswith((".", "!", "?")) else f"{text}."
 
 
+_SAME_STEMS = {stem(word): stem(same) for word, same in lexicon.SAME_WORDS.items()}
+
+
 def key_of(word: str) -> str:
     """The key of a lower-case word."""
-    word = lexicon.SAME_WORDS.get(word) or lexicon.SAME_WORDS.get(stem(word), word)
-    return stem(word)
+    word = stem(word)
+    return _SAME_STEMS.get(word, word)
 
 
 def keys_of(*classes: frozenset[str]) -> frozenset[str]:
@@ -113,27 +131,36 @@ def read(text: str) -> Reading:
     head = text[:MAX_CHARACTERS]
     english = is_english(head)
     spelt = _CONTRACTION.sub(lambda match: _CONTRACTIONS[match[0].lower()], standard(head, english=english))
-    return Reading(head, english, tuple(_terms(_DUTY.sub("must", spelt))))
+    for phrase, same in _PHRASES if english else ():
+        spelt = phrase.sub(same, spelt)
+    return Reading(head, english, tuple(_terms(spelt)))
 
 
 def _terms(text: str) -> Iterator[Term]:
     clause, opens = 0, True
     glue: list[str] = []
-    for token, is_code in _tokens(text):
-        lower = token.lower()
+    tokens = list(_tokens(text))
+    for (token, is_code), (following, _) in zip(tokens, [*tokens[1:], (".", False)], strict=False):
         if token in _BREAKS and not is_code:
             clause, opens = clause + 1, token in ".!:"
+            glue += [":"] * (token == ":")
             continue
-        # "US" and the "A" of "plan A" are names, and the "am" of "8 am" is a time.
-        is_plain = token == lower or (opens and token[1:] == lower[1:])
-        if not is_code and is_plain and lower in GLUE | _CHINESE_GLUE and (lower != "am" or opens):
-            glue.append(lower)
+        # The "on" of "turn it on" and the "in" of "opt-in" join nothing to what follows.
+        joins = following not in _BREAKS and following != HYPHEN and glue[-1:] != [HYPHEN]
+        if token == HYPHEN or (not is_code and _is_glue(token, opens) and (joins or token not in PREPOSITIONS)):
+            glue.append(token.lower())
         else:
             bare = token if is_code else token.removesuffix("'s")
-            key, kind = (bare, "code") if is_code else _classify(bare, opens)
-            yield Term(key, bare, kind, clause, tuple(glue), bare != token)  # type: ignore[arg-type]
+            key, kind = (bare, _CODE) if is_code else _classify(bare, opens)
+            yield Term(key, bare, kind, clause, tuple(glue), bare != token, opens)
             glue = []
         opens = False
+
+
+def _is_glue(token: str, opens: bool) -> bool:
+    """ "US" and the "A" of "plan A" are names."""
+    lower = token.lower()
+    return lower in _ALL_GLUE and (token == lower or (opens and token[1:] == lower[1:]))
 
 
 @lru_cache(maxsize=1 << 16)
@@ -165,16 +192,19 @@ def _tokens(text: str) -> Iterator[tuple[str, bool]]:
 
 
 def _unwrapped(chunk: str) -> Iterator[str]:
+    if chunk.isalpha():
+        yield chunk
+        return
     opened = chunk.lstrip(_OPENERS)
     core = opened.rstrip(_CLOSERS)
     before, after = chunk[: len(chunk) - len(opened)], opened[len(core) :]
     yield from (mark for mark in before if mark in _BREAKS)
-    if "*" in before and "*" not in after and not core.isalpha():
-        core = f"*{core}"
-    if after.startswith("'") and core.endswith("s") and "'" not in before:
-        core += "'s"
-    if core and (_PLAIN.fullmatch(core) or _AMOUNT.fullmatch(core)):
-        yield from core.split("-")
+    if before.endswith(("*", ":")) and "*" not in after and not core.isalpha():
+        core = before[-1] + core
+    if after.startswith(("'", '"')) and after[0] not in before:
+        core += "'s" if core.endswith("s") else after[0] * core[-1:].isdigit()
+    if _PLAIN.fullmatch(core) or _AMOUNT.fullmatch(core):
+        yield from core.replace("-", f" {HYPHEN} ").split()
     elif core:
         yield core
     yield from (mark for mark in after if mark in _BREAKS)

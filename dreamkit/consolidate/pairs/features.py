@@ -26,6 +26,7 @@ BOTH = (
     *("similarity", "shared", "shared_share", "shared_names", "shared_numbers", "edits", "swaps", "prefix", "suffix"),
     *("reordered", "many_valued", "single_valued", "rest_similarity", "polarity", "spelling_both", "template"),
     *("numbers_clash", "names_clash", "times_clash", "number_and_word", "swap_similarity", "value_slot"),
+    *("years_clash", "traded", "same_opening", "several_clashes", "abbreviated"),
 )
 WIDTH = 2 * len(SIDE) + len(BOTH)
 Vectors = Mapping[str, np.ndarray]
@@ -97,7 +98,7 @@ def _side(text: Reading, other: Reading, own: list[Term], matches: list[float]) 
         *(own_opening, own_opening and not text.is_subjectless, bool(terms) and terms[-1].key in keys),
         *(_is_negated(text), bool(keys & _REFUSALS), min(2, len((text.spellings - other.spellings) & lexicon.CHANGES))),
         *(bool(text.spellings & lexicon.IRREGULAR_PASTS) or _opens_in_past(terms), bool(keys & _INTENTS)),
-        any(term.kind == "number" and len(term.key) == 4 and term.key[:2] in ("19", "20") for term in own),
+        any(map(_is_year, own)),
         *(bool(own) and bool(own[0].glue), text.is_subjectless, _spelt_within(text, other)),
     ]
 
@@ -139,11 +140,32 @@ def _both(
         *(_is_negative(first) != _is_negative(second), fuzz.ratio(first.text.lower(), second.text.lower()) / 100),
         *(_template(first, second), numbers, names, times, numbers and words, min(swapped, default=_NEAR)),
         any({"is", "are", "是"} & {*one.glue} & {*two.glue} for one, two in slots),
+        *(all(any(map(_is_year, side)) for side in own), _have_traded(first, second), a[:1] == b[:1]),
+        min(3, *(sum(_is_number(term) or _is_time(term) for term in side) for side in own)),
+        _abbreviates(own[0], second) or _abbreviates(own[1], first),
     ]
 
 
 def _is_number(term: Term) -> bool:
     return term.kind == "number"
+
+
+def _is_year(term: Term) -> bool:
+    return term.kind == "number" and len(term.key) == 4 and term.key[:2] in ("19", "20")
+
+
+def _have_traded(first: Reading, second: Reading) -> bool:
+    """Whether two shared terms have changed places in sentences that are otherwise of one shape."""
+    a, b = ([term.key for term in text.terms] for text in (first, second))
+    shared = set(a) & set(b)
+    a, b = ([key for key in keys if key in shared] for keys in (a, b))
+    moved = [(one, other) for one, other in zip(a, b, strict=False) if one != other]
+    return len(moved) >= 2 and moved[0] == moved[-1][::-1] and (len(moved) < len(a) or len(a) > 2)
+
+
+def _abbreviates(own: list[Term], other: Reading) -> bool:
+    short = [term.key for term in own if term.key.isupper() and len(term.key) > 1]
+    return bool(short) and any(key in "".join(term.text[0] for term in other.terms).upper() for key in short)
 
 
 def _is_name(term: Term) -> bool:

@@ -14,7 +14,7 @@ from dreamkit.consolidate.pairs.network import DISTINCT, MIRROR, Network, Weight
 from dreamkit.language import models
 from dreamkit.language.cache import text_keys
 
-_HIDDEN, _NETWORKS, _PENALTY, _STEPS = 16, 4, 6.0, 150
+_HIDDEN, _NETWORKS, _PENALTY, _STEPS = 16, 3, 25.0, 100
 
 
 class Examples(NamedTuple):

@@ -11,7 +11,7 @@ from dreamkit.language.models import SCALE
 from dreamkit.progress import progress
 
 COUNT = 4
-FLOOR = 0.4
+FLOOR = 0.3
 _REMEMBER_FROM = 500
 _ROWS, _COLUMNS = 512, 8192
 _ANCHORS = 8

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, fields
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
@@ -41,10 +41,18 @@ class Weights:
     entailment: Network
     multilingual: Network
 
+    @cached_property
+    def digest(self) -> str:
+        matrices = (matrix for network in self.networks().values() for matrix in vars(network).values())
+        return digest(*(matrix.tobytes().hex() for matrix in matrices))
+
+    def networks(self) -> dict[str, Network]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
     def save(self, path: Path) -> None:
         networks = {
             name: {part: matrix.round(4).tolist() for part, matrix in vars(network).items()}
-            for name, network in vars(self).items()
+            for name, network in self.networks().items()
         }
         path.write_bytes(orjson.dumps({"format": FORMAT, **networks}, option=orjson.OPT_APPEND_NEWLINE))
 
@@ -57,10 +65,14 @@ def shipped() -> Weights:
     return Weights(**{name: Network(*map(np.array, parts.values())) for name, parts in data.items()})
 
 
-@cache
 def version() -> str:
     """Changes with the weights and with the code that reads pairs, so that no verdict outlives them in the cache."""
+    return digest(shipped().digest, _code_digest())
+
+
+@cache
+def _code_digest() -> str:
     language = WEIGHTS.parents[2] / "language"
     readers = (language / f"{name}.py" for name in ("words", "lexicon", "literals", "terms"))
-    files = [WEIGHTS, *sorted(WEIGHTS.parent.glob("*.py")), *readers]
+    files = [*sorted(WEIGHTS.parent.glob("*.py")), *readers]
     return digest(*(file.read_text(encoding="utf-8") for file in files))

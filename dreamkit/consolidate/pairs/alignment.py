@@ -1,0 +1,217 @@
+"""Whether one sequence of terms holds another, each term in the same role, and adds only detail."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+
+from dreamkit.consolidate.pairs.phrasings import BE, MARKERS, Terms, is_participle
+from dreamkit.language import lexicon
+from dreamkit.language.terms import HYPHEN, PREPOSITIONS, USER, Reading, Term, key_of, keys_of
+from dreamkit.language.words import stem, word_set
+
+_NEGATIONS = keys_of(lexicon.NEGATIONS, lexicon.REFUSALS)
+_SWEEPING = (_NEGATIONS - {"fail"}) | keys_of(lexicon.UNIVERSALS - {"every"}, lexicon.QUANTIFIERS, lexicon.DUTIES)
+_LIMITERS = _NEGATIONS | keys_of(
+    lexicon.HEDGES, lexicon.CONDITIONS, lexicon.QUANTIFIERS - {"twice"}, word_set("or can")
+)
+_INTENTS, _FALSIFIERS = keys_of(lexicon.INTENTS), keys_of(lexicon.FALSIFIERS)
+_RETRACTIONS = (lexicon.PAST_STATES - {"used"}) | word_set(
+    "but however anymore longer now according false wrong untrue incorrect outdated obsolete joke maybe unconfirmed ?"
+)
+_RELATIVES, _TIMES, _VERBS = keys_of(lexicon.RELATIVES), keys_of(lexicon.TIMES), keys_of(lexicon.VERBS)
+_FILLERS = keys_of(word_set("format directory every name named called to by"))
+_SPARE = keys_of(word_set("format directory"))
+_AFTERTHOUGHTS = _TIMES | MARKERS | keys_of(word_set("every since well twice during so using set"))
+_HAVE, _PAST = word_set("has have had having own owns get gets got"), word_set("was were had did got")
+_ENDING = re.compile(r"|e|y|e?s|ie[sd]|.?(?:ed|ing)|d|ions?|al|ment")
+
+
+def has_words_of(full: Reading, part: Reading) -> bool:
+    """A quick test that most pairs fail."""
+    offered = {key.rstrip("/") for key in full.keys} | full.spellings
+    offered |= {term.key for term in part.terms if _spelt_out(term, list(full.terms))}
+    return all(
+        t.key.rstrip("/") in offered or t.key == USER or t.key in _FILLERS or t.text in offered for t in part.terms
+    )
+
+
+def covers(offered: Terms, wanted: Terms) -> bool:
+    wanted = [word for term in wanted for word in _spelt_out(term, offered) or [term]]
+    offered, wanted = _without_spare(offered, wanted), _without_spare(wanted, offered)
+    places = list(_places(wanted, offered))
+    if not wanted or len(places) < len(wanted):
+        return False
+    gaps = [offered[before + 1 : at] for before, at in zip([-1, *places], places, strict=False)]
+    if any(term.key in _INTENTS for gap in gaps for term in gap):
+        return False
+    rest = offered[places[-1] + 1 :]
+    within = [term for term in rest if term.clause == offered[places[-1]].clause]
+    added = [*(term for gap in gaps for term in gap), *within]
+    if _is_rule(wanted) and any(term.key != "all" or wanted[0].key in _NEGATIONS for term in added):
+        return False
+    return (
+        all(_same_role(wanted, n, offered[at], gaps[n], offered) for n, at in enumerate(places))
+        and _ends_phrase(offered[places[-1]], within)
+        and not any(term.key in _LIMITERS or term.text.lower() in lexicon.PAST_STATES for term in _up_to_reason(added))
+        and not any(term.text.lower() in _RETRACTIONS or term.text.endswith("?") for term in (*added, *rest))
+        and not (rest and not within and (rest[0].key in _NEGATIONS or rest[0].text.lower() in lexicon.CONDITIONS))
+    )
+
+
+def _spelt_out(term: Term, offered: Terms) -> Terms:
+    """The words of `offered` whose initials are this abbreviation."""
+    if not (term.kind == "name" and term.key.isupper() and len(term.key) > 1) or any(
+        t.key == term.key for t in offered
+    ):
+        return []
+    at = "".join(other.text[0] if other.kind in ("word", "name") else " " for other in offered).upper().find(term.key)
+    words = offered[at : at + len(term.key)] if at >= 0 else []
+    return [words[0]._replace(glue=term.glue), *words[1:]] if words and words[0].clause == words[-1].clause else []
+
+
+def _without_spare(terms: Terms, other: Terms) -> Terms:
+    """ "In PDF format" and "the src/ directory" say no more than "in PDF" and "src/"."""
+    keys = {term.key for term in other}
+    named = (False, *(term.kind in ("name", "code") for term in terms))
+    return [t for t, after in zip(terms, named, strict=False) if not (after and t.key in _SPARE - keys and not t.glue)]
+
+
+def _places(wanted: Terms, offered: Terms) -> Iterator[int]:
+    candidates = iter(enumerate(offered))
+    for term in wanted:
+        yield from next(([at] for at, match in candidates if _is_same_word(term, match)), [])
+
+
+def _is_same_word(one: Term, other: Term) -> bool:
+    if one.text == other.text:
+        return True
+    if "code" in (one.kind, other.kind):
+        return " " not in one.text and "/" in one.text[1:-1] and one.text.rstrip("/") == other.text.rstrip("/")
+    if one.key != other.key or one.key == USER:
+        return False
+    first, second = one.text.lower(), other.text.lower()
+    if "name" in (one.kind, other.kind):
+        is_plural = one.key.isupper() or one.key in _TIMES
+        return is_plural or (first == second and (one.opens or other.opens))
+    if stem(first) != stem(second):
+        return True
+    shared = len(os.path.commonprefix([first, second]))
+    return all(_ENDING.fullmatch(word[shared:]) for word in (first, second))
+
+
+def _is_rule(terms: Terms) -> bool:
+    """An order, a denial or a stated value, which any added word may narrow: "Never deploy [on Fridays]"."""
+    first = terms[0]
+    is_order = (
+        first.key in _VERBS and not first.glue and not first.text.endswith(("s", "ing")) and not is_participle(first)
+    )
+    return is_order or any(term.key in _SWEEPING or (term.kind == "number" and BE & {*term.glue}) for term in terms)
+
+
+def _up_to_reason(added: Terms) -> Terms:
+    """What follows "because" or "so that" explains the claim and cannot limit it."""
+    end = next((at for at, term in enumerate(added) if term.text in ("because", "so")), len(added))
+    return added[:end]
+
+
+def _same_role(wanted: Terms, n: int, match: Term, gap: Terms, offered: Terms) -> bool:
+    term = wanted[n]
+    if n and gap and gap[-1].clause != match.clause and (BE & {*match.glue} or _is_verb(match)):
+        gap = [before for before in gap if before.clause == gap[0].clause == offered[0].clause]  # Past an aside.
+    if term.key in _TIMES and [before.key for before in gap] == [key_of("every")] and wanted[-1].text.endswith("s"):
+        gap = []
+    glue = [word for before in (*gap, match) for word in before.glue]
+    is_named = n > 0 and wanted[n - 1].text in ("named", "called")
+    has_next = n + 1 < len(wanted)
+    return (
+        (term.text == match.text or not is_named)
+        and (term.owns == match.owns or (has_next and not wanted[n + 1].glue))
+        and _same_preposition(term, glue, gap)
+        and _same_verb(term, match, glue, n == 0, offered)
+        and _only_describes(term, match, gap, n == 0)
+    )
+
+
+def _same_preposition(term: Term, glue: list[str], gap: Terms) -> bool:
+    mine, theirs = ([word for word in words if word in PREPOSITIONS][-1:] for words in (term.glue, glue))
+    if any(before.key in MARKERS for before in gap):
+        return False
+    if mine == theirs or (term.kind == "name" and {*mine, *theirs} == {"in", "as"} and term.key.isupper()):
+        return True
+    is_value = term.kind in ("code", "number") or term.key in _TIMES or ":" in (*term.glue, *glue)
+    return is_value and not (mine and theirs) and not gap
+
+
+def _same_verb(term: Term, match: Term, glue: list[str], first: bool, offered: Terms) -> bool:
+    """ "Has", "is" and the tense must agree. A note may leave out its "is"."""
+    mine, theirs = _form(term, term.glue), _form(match, glue)
+    if term.text == match.text and not (BE | _HAVE | _PAST | {"will"}).intersection([*term.glue, *glue]):
+        return True
+    if theirs == "perfect" and mine == "present":
+        return any(other.text == "since" for other in offered)
+    if {mine, theirs} == {"perfect", "past"}:
+        return True
+    if mine != theirs:
+        return False
+    has = bool(_HAVE.intersection(term.glue))
+    if has and term.text.endswith("s") and not match.text.endswith("s"):
+        return False
+    if has != bool(_HAVE.intersection(glue)):
+        return False
+    is_, was = (bool(BE.intersection(words)) for words in (term.glue, glue))
+    return is_ == was or first or ":" in (*term.glue, *glue) or "passive" in (*term.glue, *glue)
+
+
+def _form(term: Term, glue: tuple[str, ...] | list[str]) -> str:
+    words, is_ing = set(glue), term.text.endswith("ing") and term.kind == "word"
+    if "will" in words:
+        return "future"
+    if words & _PAST:
+        return "past"
+    if words & {"has", "have"} and ("been" in words or is_participle(term)):
+        return "perfect"
+    if "being" in words or (is_ing and (words & BE or (term.opens and term.key in _VERBS))):
+        return "progressive"
+    is_past = term.text.endswith("ed") or term.text.lower() in lexicon.IRREGULAR_PASTS
+    return "past" if is_past and not words & (BE | {"a", "an", "the"}) else "present"
+
+
+def _only_describes(term: Term, match: Term, gap: Terms, first: bool) -> bool:
+    """Words put before a term may list others beside it, give its size or describe it, but not make it another."""
+    if not gap or [before.key for before in gap] == ["all"]:
+        return True
+    if any(before.key in _RELATIVES or before.owns for before in gap):
+        return False
+    if first and "passive" in term.glue:
+        return all(before.kind == "name" or before.opens for before in gap) and gap[-1].key not in _VERBS
+    if gap[-1].clause != match.clause or "and" in match.glue:
+        # An aside between commas, an opening phrase, or the earlier items of a list.
+        return bool(PREPOSITIONS.intersection(gap[0].glue)) if first else not any(_is_verb(t) for t in gap)
+    if term.kind != "word" or "the" in term.glue or HYPHEN in match.glue or (first and not term.glue):
+        return False
+    if match.glue or any(before.key in _FALSIFIERS for before in gap):
+        return False
+    # "A lentil soup" is a soup, but an allergy to "soy milk" is none to milk.
+    is_one_of = bool({"a", "an"} & {*term.glue}) and not any(set(before.glue) - {HYPHEN} for before in gap[1:])
+    return (is_one_of and bool(gap[0].glue)) or all(map(_is_describing, gap))
+
+
+def _is_describing(term: Term) -> bool:
+    return term.kind == "number" or term.text in lexicon.PLAIN_ADJECTIVES or term.key in _TIMES
+
+
+def _is_verb(term: Term) -> bool:
+    return term.key in _VERBS and term.text.endswith(("s", "ed"))
+
+
+def _ends_phrase(last: Term, following: Terms) -> bool:
+    """ "Likes coffee ice cream" does not say "Likes coffee"."""
+    if not following or (following[0].glue and HYPHEN not in following[0].glue):
+        return True
+    after = following[0]
+    if HYPHEN in after.glue:
+        return False
+    is_apposition = after.kind == "name" and last.kind == "word"
+    return is_apposition or after.key in _AFTERTHOUGHTS or after.text.endswith(("ed", "ly"))

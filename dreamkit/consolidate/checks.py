@@ -85,7 +85,8 @@ class Checks:
         memories = self.memories
         # A file's "I" may be its agent or its owner, and an assistant's "I" is not the user.
         is_users = memories["file"].isna() & (memories["actor"].isna() | (memories["actor"] == "user"))
-        return memories.loc[(is_users & ~memories["locked"]).to_numpy(bool) & self._prunable & self.can_rewrite, :]
+        allowed = (is_users & ~memories["locked"]).to_numpy(bool) & self._prunable & self.can_rewrite
+        return memories.take(np.flatnonzero(allowed).tolist())
 
     @cached_property
     def _quality(self) -> pd.DataFrame:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,12 +13,14 @@ import pandas as pd
 
 from dreamkit.files import read_text
 from dreamkit.language import linear, models, secrets
+from dreamkit.language.cache import Table, pair_keys, text_keys
 from dreamkit.language.words import content_words, stem, word_set
 from dreamkit.stores.markdown import parse
 
 _NEAR = 0.4
 _CANDIDATES = 3
-_BLOCK = 5000
+_LOWEST = 0.3
+_SCORES = Table("echoes-1", 2, "<f8")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z])|(?<=[。！？])|\n")
 # What an extractor adds when it turns an instruction into a statement.
 _FRAMING = word_set(
@@ -42,33 +45,34 @@ def find(memories: pd.DataFrame, boot_files: Sequence[str]) -> dict[int, Echo]:
     texts, passages = memories["text"].tolist(), list(files)
     if not (texts and passages):
         return {}
-    is_boot_file = memories["file"].isin([str(path) for path in paths]).to_numpy()
+    keys = pair_keys(text_keys(texts), text_keys(["\0".join(passages)]))
+    rows = _SCORES.rows(keys, texts.__getitem__, partial(_compare, passages), label="Finding echoes", chunk=5000)
+    rows[memories["file"].isin([str(path) for path in paths]).to_numpy(bool)] = 0
+    found = (
+        (at, passages[int(rows[at, 0])], float(rows[at, 1])) for at in np.flatnonzero(rows[:, 1] >= _LOWEST).tolist()
+    )
+    return {at: Echo(files[passage], passage, score) for at, passage, score in found}
+
+
+def _compare(passages: list[str], texts: list[str]) -> np.ndarray:
+    """For each text, the position of its likeliest source, and the score."""
     meanings = [_meaning(passage) for passage in passages]
-    found = {}
-    for position, similarities in _near(texts, passages):
-        if not is_boot_file[position]:
-            said = _meaning(texts[position])
-            nearest = np.argsort(-similarities, kind="stable")[:_CANDIDATES].tolist()
-            score, at = max((_score(said, meanings[at], float(similarities[at])), -at) for at in nearest)
-            found[position] = Echo(files[passages[-at]], passages[-at], round(score, 3))
-    return dict(sorted(found.items()))
+    rows = np.zeros((len(texts), 2))
+    # Each text is read by the model that judged it for junk, whose vectors are cached already.
+    for model, positions in linear.models_of(texts).items():
+        vectors = models.embed([texts[at] for at in positions], model=model)
+        for position, similarities in zip(positions, vectors @ models.embed(passages, model=model).T, strict=True):
+            if similarities.max() >= _NEAR:
+                said, nearest = _meaning(texts[position]), np.argsort(-similarities, kind="stable")[:_CANDIDATES]
+                scores = [_score(said, meanings[at], float(similarities[at])) for at in nearest]
+                rows[position] = nearest[np.argmax(scores)], round(max(scores), 3)
+    return rows
 
 
 def _passages(path: Path) -> Iterator[str]:
     for entry in parse(read_text(path), path).entries:
         text = secrets.mask(entry.text)
         yield from filter(None, map(str.strip, (text, *_SENTENCE_END.split(text))))
-
-
-def _near(texts: list[str], passages: list[str]) -> Iterator[tuple[int, np.ndarray]]:
-    """Each text is read by the model that judged it for junk, whose vectors are cached already."""
-    for model, positions in linear.models_of(texts).items():
-        known = models.embed(passages, model=model)
-        for start in range(0, len(positions), _BLOCK):
-            block = positions[start : start + _BLOCK]
-            similarities = models.embed([texts[at] for at in block], model=model) @ known.T
-            for at in np.flatnonzero(similarities.max(axis=1) >= _NEAR).tolist():
-                yield block[at], similarities[at]
 
 
 class _Meaning(NamedTuple):

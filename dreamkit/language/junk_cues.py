@@ -51,7 +51,10 @@ _PATTERNS = {
     "marked up": r"`|\*\*|\]\(",
     "labelled": r"^[^:：]{2,30}[:：]",
 }
-_CUES = tuple(re.compile(pattern) for pattern in _PATTERNS.values())
+_CUES = {name: re.compile(pattern) for name, pattern in _PATTERNS.items()}
+# One such word marks a short text, but turns up by chance in a long one.
+_DILUTED = word_set("scheduled uneventful finished momentary ongoing waiting courtesy narration assistant indefinite")
+_SHORT = 7
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]|[a-z][A-Z]")
 # Words that say nothing about any subject. A text made of these alone has nothing to remember.
 _GENERIC = word_set(
@@ -82,9 +85,10 @@ def cues(text: str) -> list[float]:
     lowered = text.lower().replace("’", "'")
     words = content_words(text)
     specific = sum(word not in _GENERIC for word in words)
+    brevity = _SHORT / max(len(words), _SHORT)
     symbols = sum(not (character.isalpha() or character.isspace()) for character in text)
     return [
-        *(float(cue.search(lowered) is not None) for cue in _CUES),
+        *((brevity if name in _DILUTED else 1.0) if cue.search(lowered) else 0.0 for name, cue in _CUES.items()),
         float(_NAME.search(text) is not None),
         math.log1p(len(words)),
         math.log1p(specific),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -107,3 +108,7 @@ def _junk_figures(language: str, flagged: np.ndarray, is_junk: np.ndarray) -> di
 
 def _write(path: Path, **fields: object) -> None:
     write_text(path, json.dumps(fields, separators=(",", ":")) + "\n", new_mode=0o644)
+
+
+if __name__ == "__main__":
+    print(json.dumps(refit(Path(sys.argv[1])), indent=1))

@@ -36,6 +36,7 @@ FACTS = [
     "make sure to lock the shed",
     "Run `make -j4 release` before tagging",
     "Candidate: Ines Duarte, interview on 4 May",
+    "Renaming a column broke the workers that still ran the old code. Add the new one first and drop the old later.",
     "Gets little deep sleep after coffee",
     "对芒果过敏",
     "会拉二胡",

@@ -4,6 +4,8 @@ from dataclasses import replace
 import pytest
 
 import dreamkit as dk
+from dreamkit import demo
+from dreamkit.cli import main
 from dreamkit.consolidate.faithful import is_faithful
 from dreamkit.consolidate.refine import JUDGE, MERGE, REWRITE, refine
 from dreamkit.language.llm import Llm
@@ -114,13 +116,26 @@ def test_with_the_audit_a_hard_rewording_is_drafted(export):
     assert [request["system"] for request in mock.requests] == [REWRITE]
 
 
-@pytest.mark.parametrize(("verdict", "added"), [("duplicate", 1), ("distinct", 0)])
-def test_a_pair_just_under_the_threshold_is_proposed_if_the_llm_agrees(export, verdict, added):
-    store = export("Likes hiking in Wales with Sam", "Enjoys long hikes in Wales every spring")
-    audit = dk.audit(store)
-    (found,) = audit.plan(dk.Settings().change(consolidate={"merge_threshold": 0.1}))
-    strict = dk.Settings().change(consolidate={"merge_threshold": min(1, found.score + 0.01)})
-    assert len(audit.plan(strict)) == 0
-    with MockLlm(lambda system, user: verdict if system == JUDGE else 500) as mock:
-        refined = refine(audit.plan(strict), Llm(mock.settings), audit, strict)
-    assert (len(refined), len(refined.safe())) == (added, 0)
+def test_a_pair_just_under_the_threshold_is_proposed_only_if_the_llm_agrees(tmp_path):
+    audit = dk.audit(demo.copy_files(tmp_path / "demo") / "memories.json")
+    strict = dk.Settings().change(consolidate={"merge_threshold": 1.0, "max_rewrites": 0})
+    plan, added = audit.plan(strict), {}
+    for verdict in ("duplicate", "distinct"):
+        with MockLlm(lambda system, user, verdict=verdict: verdict if system == JUDGE else "No.") as mock:
+            added[verdict] = refine(plan, Llm(replace(mock.settings, model=verdict)), audit, strict).proposals[
+                len(plan) :
+            ]
+    assert added["distinct"] == ()
+    assert {(p.kind, p.safe, p.details["second_opinion"]) for p in added["duplicate"]} == {
+        ("merge", False, "duplicate")
+    }
+    ids = [id for proposal in (*plan, *added["duplicate"]) for id in proposal.memory_ids]
+    assert len(ids) == len(set(ids))
+
+
+def test_the_plan_command_asks_the_endpoint_in_the_settings(export, capsys):
+    store = export("I run and swim on Sundays")
+    with MockLlm(lambda system, user: "User runs and swims on Sundays") as mock:
+        dk.Settings(llm=mock.settings).save()
+        assert main(["plan", store.name, "--json"]) == 0
+    assert [p["text"] for p in json.loads(capsys.readouterr().out)["proposals"]] == ["User runs and swims on Sundays"]

@@ -9,7 +9,7 @@ import numpy as np
 
 from dreamkit.consolidate import relations
 from dreamkit.mine.candidates import Candidate, similarities
-from dreamkit.mine.stance import Stance, bare, covers, repeats, reverses, stance
+from dreamkit.mine.stance import Stance, bare, covers, overlap, repeats, reverses, stance
 from dreamkit.plan import Cited
 
 _NEAREST = 8
@@ -36,10 +36,10 @@ def _standing(
     near = {int(at): stance(written[at].text) for at in np.argsort(-alike, kind="stable")[:_NEAREST]}
     overruled = [at for at, old in near.items() if reverses(new, old, alike[at])]
     same = [at for at, old in near.items() if covers(old, new) or _rewords(new, old, alike[at])]
-    if relation.same is not None and relation.same not in overruled:
-        same.append(relation.same)
-    if relation.contradicts is not None and relation.contradicts not in (*same, *overruled) and not same:
-        overruled.append(relation.contradicts)
+    # The models judge meaning; shared words show that the subject is the same too.
+    topical = {at for at, old in near.items() if overlap(new.claim, old.words) >= 0.5} - {*same, *overruled}
+    same += topical & {relation.same}
+    overruled += set() if same else topical & {relation.contradicts}
     return Standing(written[same[0]] if same else None, [written[at] for at in overruled])
 
 

@@ -13,14 +13,15 @@ from dreamkit.transcripts.wording.statements import before_reason, grammar_of
 
 TAGS = re.compile(r"(?:\s*\[(?:unverified|ses_[^\]]{1,200}|[\w-]{8,80})\](?!\())+\s*$")
 _DATE = re.compile(r"\(?\d{4}-\d\d-\d\d\)?:?")
-_NEGATION = re.compile(
-    r"\b(?:never|don't|dont|not|no|avoid|stop|quit|banned|forbidden|mustn't)\b|不[要能许准得用再]|别|禁"
+_NEGATION = cue(
+    r"\b(?:never|don't|dont|not|no|avoid|stop|quit|banned|forbidden|mustn't)\b",
+    "不[要能许准得用再]|别|禁",
 )
 _CONTRAST = re.compile(r",? and not |, (?:not|never) |而?不是")
 _FRAMING = stems(
-    """always never ever don't dont not no avoid stop quit please now going forward future remember rule must should need
-    use using make sure keep we've we're we'll decided decision go went chose chosen agreed settled instead rather over
-    prefer only again told every all any project repo said wants asked switch moving final let's time stick
+    """always never ever don't dont not no avoid stop quit please now going forward future remember rule must should
+    need use using make sure keep we've we're we'll decided decision go went chose chosen agreed settled instead rather
+    over prefer only again told every all any project repo said wants asked switch moving final let's time stick
     以后 今后 不要 别 必须 一律 统一 使用 用 记住 请 永远 决定 采用 改用 选择 不是
     不 再 不再 别用 不用 说 项目 最终 所有"""
 )
@@ -52,8 +53,8 @@ def stance(statement: str) -> Stance:
     return Stance(stems(text) - _FRAMING, stems(claim) - _FRAMING, chosen, rejected, numbers, negative)
 
 
-def _named(cue: Cue, text: str) -> frozenset[str]:
-    return stems(" ".join(found[found.lastindex or 0] for found in cue.finditer(text))) - _FRAMING
+def _named(naming: Cue, text: str) -> frozenset[str]:
+    return stems(" ".join(found[found.lastindex or 0] for found in naming.finditer(text))) - _FRAMING
 
 
 def overlap(first: frozenset[str], second: frozenset[str]) -> float:

@@ -64,6 +64,7 @@ ENGLISH = Grammar(
         (?:[,:!.]+ +| +[—–-]+ +)|(?:ok(?:ay)?|so|also|and|but|oh|btw|fyi|please|pls) +|no[,!]+ +)+""",
         rf"^(?:{_REMEMBER})(?: ?[:,—–]| --?| to(?= ))? +(?=\S+ \S+ \S)",
         r"^(?:can|could|would|will) you(?: please)? +",
+        any_case=True,
     ),
     hint=cue(
         r"""\b(?:always|never|ever\w*|each|all|any\w*|must|mustn't|shall|cannot|only|nobody|no|nothing|when\w*|if|again

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 Cue = re.Pattern[str]
 
 
-def cue(*alternatives: str) -> Cue:
-    """Any of the patterns. Line breaks and their indentation are layout; other spaces count."""
-    return re.compile(re.sub(r"\n *", "", "|".join(f"(?:{pattern})" for pattern in alternatives)), re.IGNORECASE)
+def cue(*alternatives: str, any_case: bool = False) -> Cue:
+    """Any of the patterns, for lower-case text. Line breaks and their indentation are layout; other spaces count."""
+    return re.compile(re.sub(r"\n *", "", "|".join(f"(?:{pattern})" for pattern in alternatives)), re.I * any_case)
 
 
 @dataclass(frozen=True, kw_only=True)

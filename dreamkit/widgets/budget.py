@@ -57,16 +57,16 @@ class BudgetView(SourceView):
     def __init__(self, source: Source) -> None:
         super().__init__(source)
         self.source = source
-        self.form = SettingsForm(self, Settings().budget, self._draw)
+        self._saved = Settings.load()
+        self.form = SettingsForm(self, self._saved.budget, self._draw)
         self.overview, self.outlook = Html(), Html()
         self.review = Review(on_change=self._reviewed)
-        self._saved: Settings | None = None
         export = Export(lambda text: report(self.budget.file.path, settings=self.settings, text=text))
         self.arrange(self.form, self.overview, self.outlook, self.review, export)
 
     @property
     def settings(self) -> Settings:
-        return replace(self.budget.settings, budget=self.form.section)
+        return replace(self._saved, budget=self.form.section)
 
     @property
     def entries(self) -> pd.DataFrame:
@@ -78,9 +78,6 @@ class BudgetView(SourceView):
         return self.review.plan
 
     def load(self) -> None:
-        if self._saved is None:
-            self._saved = Settings.load()
-            self.form.show(self._saved.budget)
         self._measure()
         self.review.resume()
 

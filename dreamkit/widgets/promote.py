@@ -62,12 +62,13 @@ class PromoteView(SourceView):
         self.recalls, self.into = recalls, into
         self.followers: list[Callable[[], object]] = []
         """Called whenever the recall or the file has been read again."""
-        self._saved: Settings | None = None
+        self._saved = Settings.load()
         self._explained = 0
         self.summary, self.breakdown, self.charts, self.outlook, self.diff = (Html() for _ in range(5))
-        self.form = SettingsForm(self, Settings().promote, self.redraw, (*_GATES, *WEIGHTS))
+        self.form = SettingsForm(self, self._saved.promote, self.redraw, (*_GATES, *WEIGHTS))
         self.preset = self.watch(dropdown(_PRESETS, "Preset"), self._preset_chosen)
         self.queries = ipw.Textarea(rows=4, layout={"flex": "1 1 300px"}, tooltip="One query a line")
+        self.queries.value, self.preset.value = "\n".join(self._saved.promote.queries), self._saved.promote.rules
         self.recall_button = self.button("Recall again", self.reload)
         self.save_button = self.button("Save as my settings", self._save)
         self._asking = row(Html("Queries, one a line"), self.queries, self.recall_button)
@@ -86,7 +87,7 @@ class PromoteView(SourceView):
     @property
     def settings(self) -> Settings:
         queries = self.queries.value.splitlines()
-        return replace(self._saved or Settings(), promote=self.form.section.change({"queries": queries}))
+        return replace(self._saved, promote=self.form.section.change({"queries": queries}))
 
     @property
     def candidates(self) -> pd.DataFrame:
@@ -98,11 +99,6 @@ class PromoteView(SourceView):
         return self.review.plan
 
     def load(self) -> None:
-        if self._saved is None:
-            self._saved = Settings.load()
-            self.form.show(self._saved.promote)
-            self.queries.value = "\n".join(self._saved.promote.queries)
-            self.preset.value = self._saved.promote.rules
         self._explained = self.ranking.page = 0
         self._score(self.recalls.value)
         self.review.resume()

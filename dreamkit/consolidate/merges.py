@@ -38,14 +38,14 @@ class Merger:
         return self._built[group]
 
     def _build(self, group: Group) -> list[Proposal]:
-        """Where most of a group can go safely, that part comes first, and the rest waits for the next audit."""
+        """Where a good part of a group can go safely, that part comes first, and the rest waits for the next audit."""
         members = [Member(number, memory) for number in group for memory in self.statements.memories(number)]
         if len(members) < 2:
             return []
         keeper = self._keeper(group, members)
         others = [member for member in members if member is not keeper]
         safe = [member for member in others if not self._doubt(keeper, member)]
-        if 2 * len(safe) >= len(others):
+        if 3 * len(safe) >= len(others):
             chosen = safe
         elif self._can_draft(keeper, others):
             chosen = others

@@ -96,6 +96,7 @@ VERBS = word_set(
     fly hold carry support subscribe belong spend save weigh value appreciate admire care tend decide choose move switch
     start stop quit finish join leave book pack stay train coach host miss try express mention encourage adopt receive
     earn rent shop code build develop maintain update draft edit review track follow refuse consider look search
+    acknowledge agree thank congratulate praise highlight comment identify share state describe discuss explain note
     store put set add remove delete install commit push merge deploy test answer respond reply format indent log"""
 )
 """Verbs with which a memory about its user commonly begins."""

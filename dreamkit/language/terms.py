@@ -39,6 +39,9 @@ _PHRASES = (
     (re.compile(r"\b[Ss]uffers(?: from)?\b|\b[Hh]olds(?= an? )"), "has"),
     (re.compile(r"\b(?:greater|more|higher) than(?= [$€£]?\d)"), "over"),
     (re.compile(r"\b(?:less|fewer|lower) than(?= [$€£]?\d)"), "under"),
+    (re.compile(r"\b[Ww]orks as(?= an? )"), "is"),
+    (re.compile(r"\b[Dd]islikes\b"), "does not like"),
+    (re.compile(r"\b(Dr|Mr|Mrs|Ms|Prof|St)\."), r"\1"),
     (re.compile(r"\bI am\b"), "I is"),
 )
 """Phrases, each with the one that stands for it."""
@@ -46,6 +49,9 @@ _CHUNK = re.compile(r"`([^`\n]+)`|[\u3040-\u30ff\u3400-\u9fff]+|[。、]|[^\s`\u
 _PLAIN = re.compile(r"[^\W\d_]+(?:[-'][^\W\d_]+)*")
 _AMOUNT = re.compile(r"(\d+)-([a-z-]+)")
 _NUMBER = re.compile(r"[-+−~<>≤≥$€£¥]{0,2}\d[\d.:,]*(?:st|nd|rd|th|[kKMB]|xx)?")
+_STATE_OPENING = re.compile(
+    r"(?:Allergic|Afraid|Grateful|Happy|Passionate|Proud|[A-Z][a-z]+(?:ing|ed)) (?:an?|the|to|for|on|about|of|in|by|with|forward) "
+)
 _OPENERS, _CLOSERS = "([\"'“‘«*,;:", ")]\"'”’»*.,;:!"
 _BREAKS = frozenset(".,;:!()—–-。、")
 Kind = Literal["word", "name", "number", "code"]
@@ -103,6 +109,8 @@ class Reading:
         text = self.text.strip()
         if self.is_subjectless:
             text = f"The user {text[0].lower()}{text[1:]}"
+        elif _STATE_OPENING.match(text):
+            text = f"The user is {text[0].lower()}{text[1:]}"
         elif text[:4].lower() == USER and not text[4:5].isalpha():
             text = f"The user{text[4:]}"
         return text if text.endswith((".", "!", "?")) else f"{text}."

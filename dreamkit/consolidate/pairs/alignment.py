@@ -16,6 +16,7 @@ _SWEEPING = (_NEGATIONS - {"fail"}) | keys_of(lexicon.UNIVERSALS - {"every"}, le
 _LIMITERS = _NEGATIONS | keys_of(
     lexicon.HEDGES, lexicon.CONDITIONS, lexicon.QUANTIFIERS - {"twice"}, word_set("or can")
 )
+_ATTITUDES = keys_of(word_set("like love prefer play eat drink speak know"))
 _INTENTS, _FALSIFIERS = keys_of(lexicon.INTENTS), keys_of(lexicon.FALSIFIERS)
 _RETRACTIONS = (lexicon.PAST_STATES - {"used"}) | word_set(
     "but however anymore longer now according false wrong untrue incorrect outdated obsolete joke maybe unconfirmed ?"
@@ -49,7 +50,9 @@ def covers(offered: Terms, wanted: Terms) -> bool:
     rest = offered[places[-1] + 1 :]
     within = [term for term in rest if term.clause == offered[places[-1]].clause]
     added = [*(term for gap in gaps for term in gap), *within]
-    if _is_rule(wanted) and any(term.key != "all" or wanted[0].key in _NEGATIONS for term in added):
+    if _is_rule(wanted) and any(
+        term.key not in ("all", key_of("always")) or wanted[0].key in _NEGATIONS for term in added
+    ):
         return False
     return (
         all(_same_role(wanted, n, offered[at], gaps[n], offered) for n, at in enumerate(places))
@@ -81,10 +84,10 @@ def _without_spare(terms: Terms, other: Terms) -> Terms:
 def _places(wanted: Terms, offered: Terms) -> Iterator[int]:
     candidates = iter(enumerate(offered))
     for term in wanted:
-        yield from next(([at] for at, match in candidates if _is_same_word(term, match)), [])
+        yield from next(([at] for at, match in candidates if is_same_word(term, match)), [])
 
 
-def _is_same_word(one: Term, other: Term) -> bool:
+def is_same_word(one: Term, other: Term) -> bool:
     if one.text == other.text:
         return True
     if "code" in (one.kind, other.kind):
@@ -120,6 +123,9 @@ def _same_role(wanted: Terms, n: int, match: Term, gap: Terms, offered: Terms) -
     term = wanted[n]
     if n and gap and gap[-1].clause != match.clause and (BE & {*match.glue} or _is_verb(match)):
         gap = [before for before in gap if before.clause == gap[0].clause == offered[0].clause]  # Past an aside.
+    gap = _without_asides(gap, match, wanted[n - 1] if n else None)
+    if len(gap) > 1 and gap[0].kind == "number" and "of" in match.glue and not term.glue and n:
+        gap, match = [], match._replace(glue=())  # An amount: "takes 5 mg of warfarin".
     if term.key in _TIMES and [before.key for before in gap] == [key_of("every")] and wanted[-1].text.endswith("s"):
         gap = []
     glue = [word for before in (*gap, match) for word in before.glue]
@@ -130,8 +136,16 @@ def _same_role(wanted: Terms, n: int, match: Term, gap: Terms, offered: Terms) -
         and (term.owns == match.owns or (has_next and not wanted[n + 1].glue))
         and _same_preposition(term, glue, gap)
         and _same_verb(term, match, glue, n == 0, offered)
-        and _only_describes(term, match, gap, n == 0)
+        and _only_describes(wanted, n, match, gap)
     )
+
+
+def _without_asides(gap: Terms, match: Term, before: Term | None) -> Terms:
+    """Without the name in "a cousin named Leila in Toronto" and "son Mateo plays"."""
+    is_name = bool(gap) and all(term.kind == "name" for term in gap) and gap[0].clause == match.clause
+    if is_name and before and ("named" in gap[0].glue or (before.key in _RELATIVES and not gap[0].glue)):
+        return [] if not any(term.owns or term.glue for term in gap[1:]) and not gap[0].owns else gap
+    return gap
 
 
 def _same_preposition(term: Term, glue: list[str], gap: Terms) -> bool:
@@ -178,9 +192,10 @@ def _form(term: Term, glue: tuple[str, ...] | list[str]) -> str:
     return "past" if is_past and not words & (BE | {"a", "an", "the"}) else "present"
 
 
-def _only_describes(term: Term, match: Term, gap: Terms, first: bool) -> bool:
+def _only_describes(wanted: Terms, n: int, match: Term, gap: Terms) -> bool:
     """Words put before a term may list others beside it, give its size or describe it, but not make it another."""
-    if not gap or [before.key for before in gap] == ["all"]:
+    term, first = wanted[n], n == 0
+    if not gap or [before.text.lower() for before in gap] in (["all"], ["always"]):
         return True
     if any(before.key in _RELATIVES or before.owns for before in gap):
         return False
@@ -195,7 +210,9 @@ def _only_describes(term: Term, match: Term, gap: Terms, first: bool) -> bool:
         return False
     # "A lentil soup" is a soup, but an allergy to "soy milk" is none to milk.
     is_one_of = bool({"a", "an"} & {*term.glue}) and not any(set(before.glue) - {HYPHEN} for before in gap[1:])
-    return (is_one_of and bool(gap[0].glue)) or all(map(_is_describing, gap))
+    is_whole_kind = any(other.key in _ATTITUDES for other in wanted)
+    is_object = n > 0 and not term.glue and not any(set(t.glue) - {HYPHEN} for t in gap) and (_is_verb(wanted[n - 1]))
+    return (is_one_of and bool(gap[0].glue)) or (is_object and not is_whole_kind) or all(map(_is_describing, gap))
 
 
 def _is_describing(term: Term) -> bool:
@@ -203,7 +220,7 @@ def _is_describing(term: Term) -> bool:
 
 
 def _is_verb(term: Term) -> bool:
-    return term.key in _VERBS and term.text.endswith(("s", "ed"))
+    return term.key in _VERBS and term.kind == "word"
 
 
 def _ends_phrase(last: Term, following: Terms) -> bool:

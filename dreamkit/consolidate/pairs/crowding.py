@@ -11,22 +11,36 @@ from dreamkit.consolidate.pairs import judge
 from dreamkit.consolidate.pairs.neighbours import COUNT, FLOOR
 from dreamkit.consolidate.pairs.network import CONFLICT, OVERLAP
 
-P = dict(lone=0.0, gap=0.0, clone=0.0, cgap=0.0, crowd=0.0, slope=0.0, mid=0.72, d0=0.45, d1=0.6, ov=0.0, cc=0.0)
+_SPARSE, _CROWDED = 0.37, 0.55
+"""The similarity of a text's last neighbour, from which its surroundings start to count as a crowd and fully do."""
+_MOST_RAISED = 2.0
+"""Surroundings cannot make a duplicate of a pair that its own words rule out."""
+_MULTILINGUAL_EXCESS = 0.2
+"""That model finds unrelated texts this much more alike than the English one does."""
 
 
 def scores(first: np.ndarray, second: np.ndarray, verdicts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each pair's merge score and conflict score."""
-    similarity = verdicts[:, judge.SIMILARITY].astype(float)
-    nearest, farthest = _surroundings(first, second, similarity)
-    gap, crowd = (nearest - similarity), ((farthest - P["d0"]) / (P["d1"] - P["d0"])).clip(0, 1)
-    m = judge.merge_scores(verdicts)
-    ov = verdicts[:, OVERLAP] / np.maximum(m, 1e-3)
-    merge = (1 - crowd) * (P["lone"] - P["gap"] * gap) + crowd * (
-        P["crowd"] + P["slope"] * (similarity - P["mid"]) + P["ov"] * ov
-    )
-    conflict = P["clone"] - P["cgap"] * gap - P["cc"] * crowd
-    proven = verdicts[:, judge.FIRST_PROVEN : judge.SIMILARITY].any(axis=1)
-    return _shifted(m, np.where(proven, 0, merge)), _shifted(verdicts[:, CONFLICT].astype(float), conflict)
+    """Each pair's merge score and conflict score. The coefficients move log odds, and were set on labelled stores."""
+    rows = verdicts.astype(float)
+    similarity = rows[:, judge.SIMILARITY]
+    nearest, last = _surroundings(first, second, similarity)
+    excess = _MULTILINGUAL_EXCESS * np.isnan(rows[:, judge.ENTAILMENT])
+    crowd, behind = ((last - excess - _SPARSE) / (_CROWDED - _SPARSE)).clip(0, 1), nearest - similarity
+    own = _log_odds(judge.merge_scores(rows))
+    apart = own + 0.5 - 5 * behind - 10 * (0.45 - similarity).clip(0)
+    merge = (1 - crowd) * apart + crowd * _in_a_crowd(rows, own, behind)
+    proven = rows[:, judge.FIRST_PROVEN : judge.SIMILARITY].any(axis=1)
+    return _chances(np.where(proven, own, merge)), _chances(_log_odds(rows[:, CONFLICT]) + 0.4 - 4 * behind - crowd)
+
+
+def _in_a_crowd(rows: np.ndarray, own: np.ndarray, behind: np.ndarray) -> np.ndarray:
+    """Here closeness in words and entailment count for more than the classifier, unless that rules the pair out."""
+    similarity, entailment = rows[:, judge.SIMILARITY], np.nan_to_num(rows[:, judge.ENTAILMENT], nan=0.5)
+    overlap = rows[:, OVERLAP] / rows[:, :CONFLICT].sum(axis=1).clip(1e-3)
+    closeness = 12 * (similarity - 0.72) - 50 * (0.61 - similarity).clip(0) - 15 * behind
+    meaning = 1.5 * (entailment - 0.5) - 6.5 * (rows[:, judge.UNMATCHED] - 0.3) - 1.5 * overlap
+    odds: np.ndarray = np.minimum(0.8 + 0.15 * own + closeness + meaning, own + _MOST_RAISED)
+    return odds
 
 
 def _surroundings(first: np.ndarray, second: np.ndarray, similarity: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -39,7 +53,12 @@ def _surroundings(first: np.ndarray, second: np.ndarray, similarity: np.ndarray)
     return (nearest[first] + nearest[second]) / 2, (last[first] + last[second]) / 2
 
 
-def _shifted(chances: np.ndarray, shift: np.ndarray) -> np.ndarray:
-    raised = chances.clip(0, 0.999) * np.exp(shift)
-    shifted: np.ndarray = (raised / (raised + 1 - chances.clip(0, 0.999))).round(3)
-    return shifted
+def _log_odds(chances: np.ndarray) -> np.ndarray:
+    bounded = chances.clip(1e-4, 0.999)
+    odds: np.ndarray = np.log(bounded / (1 - bounded))
+    return odds
+
+
+def _chances(log_odds: np.ndarray) -> np.ndarray:
+    chances: np.ndarray = (1 / (1 + np.exp(-log_odds))).round(3)
+    return chances

@@ -48,8 +48,21 @@ def mirrored(rows: np.ndarray) -> np.ndarray:
     return np.hstack([rows[:, size : 2 * size], rows[:, :size], rows[:, 2 * size : WIDTH], other, one])
 
 
-def similarity(rows: np.ndarray) -> np.ndarray:
-    return rows[:, 2 * len(SIDE)].clip(max=1)
+def closeness(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each pair's cosine, and the share of words without a counterpart on the side that has fewer such."""
+    unmatched = SIDE.index("unmatched_share")
+    return rows[:, 2 * len(SIDE)].clip(max=1), np.minimum(rows[:, unmatched], rows[:, len(SIDE) + unmatched])
+
+
+def clashes(rows: np.ndarray) -> np.ndarray:
+    """Pairs that cannot be one fact: each has a number of its own, or they differ in little but a name, time or role."""
+    first, second = (dict(zip(SIDE, rows[:, start:].T, strict=False)) for start in (0, len(SIDE)))
+    both = dict(zip(BOTH, rows[:, 2 * len(SIDE) :].T, strict=False))
+    is_slight = np.maximum(first["own"], second["own"]) < log1p(1.5)
+    differs = both["names_clash"] + both["times_clash"] + both["polarity"] > 0
+    is_swap = (both["traded"] > 0) & (both["template"] > 0.85) & (both["spelling_both"] > 0.6)
+    found: np.ndarray = (both["numbers_clash"] > 0) | (is_slight & differs) | is_swap
+    return found
 
 
 def with_entailment(rows: np.ndarray, entailed: np.ndarray) -> np.ndarray:

@@ -15,11 +15,12 @@ from dreamkit.language.terms import read
 from dreamkit.language.words import is_english
 from dreamkit.progress import watching
 
-COLUMNS = (*RELATIONS, "first_proven", "second_proven", "similarity")
-FIRST_PROVEN, SECOND_PROVEN, SIMILARITY = range(len(RELATIONS), len(COLUMNS))
+COLUMNS = (*RELATIONS, "first_proven", "second_proven", "similarity", "unmatched", "entailment")
+FIRST_PROVEN, SECOND_PROVEN, SIMILARITY, UNMATCHED, ENTAILMENT = range(len(RELATIONS), len(COLUMNS))
 """A text is proven when the safe test finds that it says all that the other does."""
 GATE = 0.1
 """Pairs whose words give them less chance than this of being related are not shown to the entailment model."""
+_CLASH_ODDS = 0.03
 Pair = tuple[str, str]
 
 
@@ -37,7 +38,7 @@ def verdicts(
         chunk=1024,
         executor=executor,
     )
-    rows[turned] = rows[turned][:, [*MIRROR, SECOND_PROVEN, FIRST_PROVEN, SIMILARITY]]
+    rows[turned] = rows[turned][:, [*MIRROR, SECOND_PROVEN, FIRST_PROVEN, SIMILARITY, UNMATCHED, ENTAILMENT]]
     return rows
 
 
@@ -67,6 +68,8 @@ def described(pairs: Sequence[Pair], model: str) -> np.ndarray:
 def chances(classifier: Network, rows: np.ndarray) -> np.ndarray:
     """The same whichever text comes first."""
     mean: np.ndarray = (classifier.chances(rows) + classifier.chances(features.mirrored(rows))[:, MIRROR]) / 2
+    mean[features.clashes(rows), :CONFLICT] *= _CLASH_ODDS
+    mean /= mean.sum(axis=1, keepdims=True)
     return mean
 
 
@@ -93,20 +96,24 @@ def entailments(pairs: Sequence[Pair], needed: np.ndarray) -> np.ndarray:
 
 def _multilingual(pairs: Sequence[Pair], weights: Weights) -> np.ndarray:
     rows = described(pairs, models.MULTILINGUAL)
-    return np.column_stack([chances(weights.multilingual, rows), np.zeros((len(rows), 2)), features.similarity(rows)])
+    found = chances(weights.multilingual, rows)
+    return np.column_stack([found, np.zeros((len(rows), 2)), *features.closeness(rows), np.full(len(rows), np.nan)])
 
 
 def _english(pairs: Sequence[Pair], weights: Weights) -> np.ndarray:
     rows = described(pairs, models.ENGLISH)
     found = chances(weights.english, rows)
-    allowed = np.array([(proof.words_allow(a, b), proof.words_allow(b, a)) for a, b in pairs])
+    needed = np.array([(proof.entailment_needed(a, b), proof.entailment_needed(b, a)) for a, b in pairs])
+    allowed = (needed < proof.NEVER) | (needed[:, ::-1] == proof.RECAST)
     due = np.flatnonzero((1 - found[:, DISTINCT] >= GATE) | allowed.any(axis=1))
     entailed = np.full((len(pairs), 2, 3), np.nan)
     entailed[due] = entailments([pairs[at] for at in due], allowed[due])
     read_whole = ~np.isnan(entailed).all(axis=(1, 2))
     found[read_whole] = chances(weights.entailment, features.with_entailment(rows, entailed)[read_whole])
-    proven = allowed & (entailed[:, :, models.ENTAILS] >= proof.ENTAILED)
-    return np.column_stack([found, proven, features.similarity(rows)])
+    proven = proof.proven(needed, entailed[:, :, models.ENTAILS])
+    return np.column_stack(
+        [found, proven, *features.closeness(rows), np.nan_to_num(entailed[:, :, models.ENTAILS]).max(axis=1)]
+    )
 
 
 def _trusting_proofs(rows: np.ndarray) -> np.ndarray:

@@ -68,7 +68,7 @@ def _active(terms: Terms) -> Terms | None:
         return None
     verb, rest = terms[at], terms[at + 1 :]
     agent: Terms = []
-    if len(rest) > 1 and rest[0].key == "by" and rest[1].kind != "number":
+    if len(rest) > 1 and rest[0].key == "by" and rest[1].kind != "number" and rest[1].key not in _TIMES:
         end = next((n for n, term in enumerate(rest[2:], 2) if term.glue or term.key in MARKERS), len(rest))
         agent, rest = rest[1:end], rest[end:]
     elif len(rest) == 1 and rest[0].kind == "name" and "with" in rest[0].glue:

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import re
 
-from dreamkit.consolidate.pairs import alignment, phrasings
+import numpy as np
+
+from dreamkit.consolidate.pairs import alignment, phrasings, recasting
 from dreamkit.language.terms import MAX_CHARACTERS, Reading, read
 from dreamkit.language.words import word_set
 
-ENTAILED = 0.7
+ALIGNED, RECAST, NEVER = 0.7, 0.93, 2.0
+_MOST_OWN = 8
 _MAX_TERMS = 80
 _FULL_STOP = re.compile(r"(?<=[^\W_]|[)`\"”])[.。]$")
 _CHINESE_SUBJECT = re.compile(r"^用[户戶]的?")
@@ -31,23 +34,31 @@ def is_copy(first: str, second: str) -> bool:
     return _CHINESE_SUBJECT.sub("", plain(first)) == _CHINESE_SUBJECT.sub("", plain(second))
 
 
-def words_allow(keeper: str, other: str) -> bool:
-    """Whether `keeper` holds every term of `other`, each in the same role, and adds nothing that narrows them.
+def entailment_needed(keeper: str, other: str) -> float:
+    """How surely the model must find that `keeper` implies `other`; more than 1 where the words rule it out.
 
-    This is half of the test. The entailment model must also reach `ENTAILED`.
+    Either `keeper` holds every term of `other` in the same role, or it is the same sentence recast.
     """
     if max(len(keeper), len(other)) > MAX_CHARACTERS or "\n" in keeper.strip() + other.strip():
-        return False
+        return NEVER
     full, part = read(keeper), read(other)
     if (
         not (full.english and part.english and part.content)
         or len(full.terms) > _MAX_TERMS
         or _swaps_gender(full, part)
     ):
-        return False
-    if not alignment.has_words_of(full, part):
-        return False
-    return any(alignment.covers(one, two) for one in phrasings.of(full) for two in phrasings.of(part))
+        return NEVER
+    if alignment.has_words_of(full, part) and any(
+        alignment.covers(one, two) for one in phrasings.of(full) for two in phrasings.of(part)
+    ):
+        return ALIGNED
+    return RECAST if len(full.keys ^ part.keys) <= _MOST_OWN and recasting.is_recast(full, part) else NEVER
+
+
+def proven(needed: np.ndarray, entailed: np.ndarray) -> np.ndarray:
+    """For each pair and direction. A recasting must hold both ways."""
+    passed = entailed >= needed
+    return np.where(needed == RECAST, passed & (entailed[:, ::-1] >= RECAST), passed)
 
 
 def _swaps_gender(full: Reading, part: Reading) -> bool:

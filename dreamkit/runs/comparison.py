@@ -18,9 +18,12 @@ from dreamkit.language import secrets
 from dreamkit.language.junk_shapes import holds_nothing
 from dreamkit.plan import Cited, Plan, Proposal, proposal_id
 from dreamkit.progress import progress
+from dreamkit.runs.past import concerns
 from dreamkit.runs.run import list_runs
 from dreamkit.runs.snapshots import read, watched
 from dreamkit.stores.base import Store
+from dreamkit.stores.markdown import MarkdownStore
+from dreamkit.stores.markdown.escaping import one_line
 from dreamkit.stores.snapshots import WHOLE_FILE, Kept, Snapshot, Snapshots
 
 Held = dict[str, list[Kept]]
@@ -144,7 +147,7 @@ def compare(source: Any, snapshot: str | None = None) -> Comparison:
     chosen, then = _baseline(store, snapshot, now)
     differences = _differences(then, now)
     _judge(differences, [kept for own in now.values() for kept in own if kept.live])
-    _attribute(differences, chosen)
+    _attribute(differences, store, chosen)
     differences.sort(key=lambda difference: _ORDER.index(difference.coverage))
     deleted = [name for name in then if name not in now] if store.address["kind"] == "markdown" else []
     return Comparison(store, chosen, sum(map(len, now.values())), differences, deleted)
@@ -226,9 +229,15 @@ def _cover(gone: list[Difference], others: list[Kept]) -> None:
             )
 
 
-def _attribute(differences: list[Difference], snapshot: Snapshot) -> None:
-    since = (run for run in reversed(list_runs()) if datetime.fromisoformat(run.started) >= snapshot.taken)
-    made = {(c.before, c.after): run.id for run in since for c in run.changes() if c.in_effect} if differences else {}
+def _attribute(differences: list[Difference], store: Store, snapshot: Snapshot) -> None:
+    made: dict[tuple[str | None, str | None], str] = {}
+    for run in reversed(list_runs() if differences else []):
+        if datetime.fromisoformat(run.started) >= snapshot.taken and concerns(run, store):
+            pairs = [(change.before, change.after) for change in run.changes() if change.in_effect]
+            if isinstance(store, MarkdownStore):  # where a rewritten entry is one removed and one added
+                pairs = [half for old, new in pairs if old != new for half in ((old, None), (None, new))]
+                pairs += [(None, one_line(proposal.text)) for proposal in run.applied if proposal.text]
+            made.update(dict.fromkeys(pairs, run.id))
     for difference in differences:
         after = None if difference.change == "removed" else _text(difference.after)
         difference.run = made.get((_text(difference.before), after))

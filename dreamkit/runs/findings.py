@@ -129,7 +129,7 @@ class Findings:
     @property
     def files(self) -> list[Path]:
         """Every file that is read."""
-        named = [self.store.address.get(name) for name in ("location", "config", "history", "pi")]
+        named: list[Any] = [self.store.address.get(name) for name in ("location", "config", "history", "pi")]
         named += [self.memory_file, self.recalls, *self.settings.consolidate.boot_files]
         named += self.store.files() if isinstance(self.store, MarkdownStore) else []
         return [Path(name).expanduser() for name in named if _is_file(name)]

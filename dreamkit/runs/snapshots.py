@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import hashlib
-import json
 import logging
 import os
+import re
 import uuid
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, runtime_checkable
@@ -21,16 +21,19 @@ from dreamkit.runs.holding import locking
 from dreamkit.settings import Settings
 from dreamkit.stores import markdown, opening
 from dreamkit.stores.base import Store
-from dreamkit.stores.memories import Row, cite, labelled_texts, map_texts, to_frame
-from dreamkit.stores.snapshots import Item, Kept, Snapshot, Snapshots
+from dreamkit.stores.memories import MAX_MEMORIES, Row, cite, labelled_texts, map_texts, to_frame
+from dreamkit.stores.snapshots import Item, Kept, Snapshot, Snapshots, packed
 
 KEEP_LATEST = 10
+MAX_ROUTINE = 50_000
+_BATCH = 5000
+_BY_HAND = "by hand"
 ROUTINE_GAP = timedelta(hours=1)
 _log = logging.getLogger("dreamkit")
 
 
 class NoSnapshotsError(DreamkitError):
-    """The store cannot be found again or read exactly, as a DataFrame cannot."""
+    """The store is of a kind or size that has no snapshot, which is no fault where nobody asked for one."""
 
 
 @runtime_checkable
@@ -44,6 +47,7 @@ class Reading(NamedTuple):
     memories: dict[str, list[Kept]]
     rows: dict[str, list[Row]]
     texts: dict[str, str]
+    with_secrets: set[str]
 
 
 def watched(source: Any) -> Store:
@@ -52,9 +56,9 @@ def watched(source: Any) -> Store:
     The index of a `memory` folder stands for the whole folder, and a file or folder that is gone still has a past.
     """
     if isinstance(source, str | os.PathLike) and os.fspath(source) and not Path(source).expanduser().exists():
-        store = with_topic_files(markdown.MarkdownStore(Path(source)))
-        if Snapshots(store.address).listed():
-            return store
+        gone = with_topic_files(markdown.MarkdownStore(Path(source)))
+        if Snapshots(gone.address).listed():
+            return gone
     store = opening.open(source)
     if store.address["kind"] == "frame" or not isinstance(store, markdown.MarkdownStore | _HasRecords):
         raise NoSnapshotsError("A store of this kind cannot be copied for a snapshot. Export it to a file first.")
@@ -66,7 +70,7 @@ def with_topic_files(store: markdown.MarkdownStore) -> markdown.MarkdownStore:
     return markdown.MarkdownStore(store.path.parent) if is_index else store
 
 
-def read(store: Store) -> Reading:
+def read(store: Store, limit: int = MAX_MEMORIES) -> Reading:
     texts: dict[str, str] = {}
     if isinstance(store, markdown.MarkdownStore):
         files = [file.resolve() for file in store.files(may_be_empty=True)] if store.path.exists() else []
@@ -74,13 +78,16 @@ def read(store: Store) -> Reading:
         rows = {name: markdown.entry_rows(markdown.parse(text, Path(name)), Path(name)) for name, text in texts.items()}
     else:
         rows = {row.id: [row] for row in store.rows()}
+    if sum(map(len, rows.values())) > limit:
+        raise NoSnapshotsError(f"The store is over the limit of {limit:,} memories for a snapshot. Split it.")
     frame = to_frame([row for own in rows.values() for row in own])
     about = zip(cite(frame), (frame["status"] == "live").tolist(), frame["context"].tolist(), strict=True)
     memories = {name: [Kept(*next(about), row.line_start, row.pinned) for row in own] for name, own in rows.items()}
-    return Reading(memories, rows, texts)
+    holders = frame[frame["secrets"].astype(bool)]
+    return Reading(memories, rows, texts, set(holders["file"].fillna(holders["id"])))
 
 
-def take(source: Any, settings: Settings | None = None, *, cause: str = "by hand", exact: bool = True) -> Snapshot:
+def take(source: Any, settings: Settings | None = None, *, cause: str = _BY_HAND, exact: bool = True) -> Snapshot:
     """Copy the store into dreamkit's private state, and prune its older snapshots.
 
     Parameters
@@ -89,7 +96,9 @@ def take(source: Any, settings: Settings | None = None, *, cause: str = "by hand
         Keep secrets too, so that every memory can come back as it was.
     """
     store = watched(source)
-    snapshots, reading = Snapshots(store.address), read(store)
+    if isinstance(store, markdown.MarkdownStore) and not store.path.exists():
+        raise NoSnapshotsError(f"{store.path} is gone. See `dreamkit changes` to restore it.")
+    snapshots, reading = Snapshots(store.address), read(store, MAX_MEMORIES if cause == _BY_HAND else MAX_ROUTINE)
     size = sum(map(len, reading.memories.values()))
     with locking([f"snapshots-{store.key}"]):
         digests, new = _items(store, reading, snapshots.digests(), exact)
@@ -135,38 +144,41 @@ def forget(source: Any) -> int:
     return len(ids)
 
 
-def _items(store: Store, reading: Reading, held: set[str], exact: bool) -> tuple[list[str], dict[str, Item]]:
-    """The digest of every file or record, and those of them that no snapshot holds yet."""
-    bodies: dict[str, Any] = dict(reading.texts)
+def _items(store: Store, reading: Reading, held: set[str], exact: bool) -> tuple[list[str], Iterator[tuple[str, Item]]]:
+    """The digest of every file or record, and those of them that no snapshot holds yet, read as they are needed."""
+    known: dict[str, Any] = dict(reading.texts)
     if store.address["kind"] == "export" and isinstance(store, _HasRecords):
-        bodies.update(store.records(reading.rows))  # the same fields may be spelt another way
-    hidden = {
-        name: () if exact else _secrets_of(rows, reading.texts.get(name, "")) for name, rows in reading.rows.items()
-    }
+        known.update(store.records(reading.rows))  # the same fields may be spelt another way
+    to_clear = {name for name in reading.rows if not exact and _holds_secrets(name, reading)}
     digests = {
-        name: digest(name, str(bodies[name]) if name in bodies else rows[0].revision, str(bool(hidden[name])))
+        name: digest(name, str(known[name]) if name in known else rows[0].revision, str(name in to_clear))
         for name, rows in reading.rows.items()
     }
-    new = [name for name, found in digests.items() if found not in held]
-    if (unread := [name for name in new if name not in bodies]) and isinstance(store, _HasRecords):
-        bodies.update(store.records(unread))
-    items = {}
-    for name in (name for name in new if name in bodies):
-        body = _without(hidden[name], bodies[name], reading.rows[name]) if hidden[name] else bodies[name]
-        items[digests[name]] = Item(name, reading.memories[name], body if name in reading.texts else json.dumps(body))
-    return [found for found in digests.values() if found in held or found in items], items
+
+    def new_items() -> Iterator[tuple[str, Item]]:
+        new = [name for name, found in digests.items() if found not in held]
+        for batch in (new[start : start + _BATCH] for start in range(0, len(new), _BATCH)):
+            bodies = store.records(batch) if not known and isinstance(store, _HasRecords) else known
+            for name in (name for name in batch if name in bodies):
+                body = _without_secrets(bodies[name], reading.rows[name]) if name in to_clear else bodies[name]
+                yield digests[name], Item(name, reading.memories[name], body if isinstance(body, str) else packed(body))
+
+    return list(digests.values()), new_items()
 
 
-def _secrets_of(rows: Iterable[Row], text: str) -> set[str]:
-    texts = [text] if text else []
-    for row in rows:
-        texts += [row.text, *(f"{key}: {value}" for key, value in labelled_texts(row.metadata))]
-    return {secret for found in texts for secret in secrets.masks(found).values()}
+def _holds_secrets(name: str, reading: Reading) -> bool:
+    return name in reading.with_secrets or bool(secrets.find(reading.texts.get(name, "")))
 
 
-def _without(hidden: Iterable[str], body: Any, rows: list[Row]) -> Any:
-    """mem0 keeps a hash of the text, from which a short password could be guessed."""
-    eraser = Eraser(hidden)
+def _without_secrets(body: Any, rows: list[Row]) -> Any:
+    def found(texts: Iterable[str]) -> set[str]:
+        return {secret for text in texts for secret in secrets.masks(text).values()}
+
+    in_fields = found(f"{key}: {text}" for row in rows for key, text in labelled_texts(row.metadata))
+    eraser = Eraser(in_fields | found([body if isinstance(body, str) else "", *(row.text for row in rows)]))
+    # In a CSV row, only the column's heading shows a plain word to be a password.
+    cell = re.compile(rf"(?<![^,;\t|\"])(?:{'|'.join(map(re.escape, sorted(in_fields))) or '(?!)'})(?![^,;\t|\"])")
+    # mem0 keeps a hash of the text, from which a short password could be guessed.
     hashes = {_md5(row.text): _md5(eraser(row.text)) for row in rows if not row.file}
 
     def cleared(key: str, text: str) -> str:
@@ -174,7 +186,7 @@ def _without(hidden: Iterable[str], body: Any, rows: list[Row]) -> Any:
             return text
         for old, new in hashes.items():
             text = text.replace(old, new)
-        return secrets.REDACTED if text in eraser else eraser(text)
+        return cell.sub(secrets.REDACTED, eraser(text))
 
     return map_texts(body, cleared)
 

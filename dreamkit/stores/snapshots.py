@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import sqlite3
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from datetime import datetime
 from functools import cached_property
@@ -53,7 +53,17 @@ class Item(NamedTuple):
     name: str
     memories: list[Kept]
     body: str
-    """All that restores it: the file's text, or the record as JSON."""
+    """All that restores it: the file's text, or the `packed` record."""
+
+
+def packed(record: Mapping[str, Any]) -> str:
+    """JSON, and on the next line an export's own spelling, where escaping it again would hide a secret from a purge."""
+    return json.dumps({key: value for key, value in record.items() if key != "item"}) + "\n" + record.get("item", "")
+
+
+def _unpacked(body: str) -> dict[str, Any]:
+    record, _, item = body.partition("\n")
+    return {**json.loads(record), **({"item": item} if item else {})}
 
 
 class Snapshots:
@@ -72,10 +82,10 @@ class Snapshots:
     def digests(self) -> set[str]:
         return {found for (found,) in self._select("SELECT digest FROM items")}
 
-    def add(self, snapshot: Snapshot, digests: Sequence[str], new: Mapping[str, Item]) -> None:
+    def add(self, snapshot: Snapshot, digests: Sequence[str], new: Iterable[tuple[str, Item]]) -> None:
         """A snapshot that equals the one before takes its place."""
         listed = json.dumps(list(digests))
-        rows = ((key, item.name, json.dumps(item.memories), item.body) for key, item in new.items())
+        rows = ((key, item.name, json.dumps(item.memories), item.body) for key, item in new)
         with self._database() as db:
             db.executemany("INSERT OR IGNORE INTO items VALUES (?, ?, ?, ?)", rows)
             last = "rowid = (SELECT max(rowid) FROM snapshots)"
@@ -141,6 +151,6 @@ class Restorations:
         if (body := self._bodies.get(memory.file or memory.id)) is None:
             return None
         if not memory.file:
-            return Restoration(proposal.id, memory.id, json.loads(body), self._order)
+            return Restoration(proposal.id, memory.id, _unpacked(body), self._order)
         line = None if proposal.reason == WHOLE_FILE else self._lines.get((memory.file, memory.id), 0)
         return Restoration(proposal.id, memory.id, {"text": body, "line": line})

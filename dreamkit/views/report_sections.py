@@ -94,8 +94,8 @@ def _proposals(plan: Plan) -> Markup:
 def _file_diffs(findings: Findings, plan: Plan, title: str) -> Markup:
     versions = [(path, texts) for path, texts in sorted(preview(plan).items()) if texts[0] != texts[1]]
     diffs = [
-        file_diff(*map(_short_lines, texts), findings.relative(path), max_lines=MAX_DIFF_LINES)
-        for path, texts in versions[:MAX_FILES]
+        file_diff(_short_lines(before), _short_lines(after), findings.relative(path), max_lines=MAX_DIFF_LINES)
+        for path, (before, after) in versions[:MAX_FILES]
     ]
     note = pieces.heading(title, "If every proposal other than the conflicts were applied.")
     return pieces.stack(note, *diffs, _left_out(len(versions) - MAX_FILES, "file")) if diffs else Markup()

@@ -48,6 +48,11 @@ class Changes(Panel):
         self._draw()
 
     def refresh(self) -> None:
+        self._compare_again()
+        if self.comparison:
+            self.review.resume()
+
+    def _compare_again(self) -> None:
         self._compare(self.comparison.snapshot.id if self.comparison else None)
 
     def _compare(self, id: str | None) -> None:
@@ -68,7 +73,7 @@ class Changes(Panel):
 
     def _reviewed(self, event: str) -> None:
         if event != "decision":
-            self.refresh()
+            self._compare_again()
             self._on_write()
 
     def _draw(self) -> None:

@@ -91,6 +91,14 @@ def test_dreamkits_own_changes_are_told_from_others(export):
     assert {d.memory.id: d.run for d in compare(export.path).differences} == {"nuts": run.id, "job": None}
 
 
+def test_an_entry_that_dreamkit_rewrote_is_its_own_on_both_sides(tmp_path):
+    (path := tmp_path / "MEMORY.md").write_text("- Likes tea\n")
+    snapshots.take(path)
+    store = dk.open(path)
+    run = dk.apply(plan_of(store, rewrite(store, "Likes tea", "Owns a cat")))
+    assert {d.change: d.run for d in compare(path).differences} == {"removed": run.id, "added": run.id}
+
+
 def test_a_routine_snapshot_of_the_morning_after_does_not_hide_the_night_but_one_by_hand_starts_afresh(export):
     evening = snapshots.take_routinely(export.path)
     export.drop("nuts")
@@ -126,9 +134,11 @@ def test_a_routine_snapshot_holds_no_secret_nor_its_hash(tmp_path, made_up_home)
         assert snapshots.take_routinely(memory).size == 1
     (path := tmp_path / "MEMORY.md").write_text(f"---\npassword: {SECRET}\n---\n- Likes tea\n")
     assert snapshots.take_routinely(path).size == 1
+    (path := tmp_path / "m.csv").write_text("memory,password\nLikes tea,Tr0ub\nLikes rice,Fakeword\n")
+    assert dk.open(path).memories()["secrets"].all() and snapshots.take_routinely(path).size == 2
     held = state_bytes(made_up_home)
     assert b"the password is [redacted]" in held
-    assert not any(secret.lower().encode() in held for secret in (SECRET, "Fake0key", hashed))
+    assert not any(secret.lower().encode() in held for secret in (SECRET, "Fake0key", "Tr0ub", "Fakeword", hashed))
 
 
 def test_purging_clears_an_exact_snapshot_and_leaves_it_usable(export, made_up_home):

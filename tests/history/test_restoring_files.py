@@ -110,6 +110,12 @@ def test_a_restored_heading_captures_no_other_entry(tmp_path):
     assert path.read_text() == "## a\n- one\n- new\n\n## b\n- two\n"
 
 
+def test_a_lead_in_that_outlived_its_list_is_not_written_twice(tmp_path):
+    path = changed(tmp_path / "MEMORY.md", before := "## a\nBackup steps:\n- one\n", "## a\nBackup steps:\n")
+    apply(restoring(path))
+    assert path.read_text() == before
+
+
 def test_an_entry_is_not_put_inside_an_unclosed_fence(tmp_path):
     path = changed(tmp_path / "MEMORY.md", "## a\n- one\n\n## b\n- two\n", "## a\n- one\n\n```\nopen\n")
     assert list(apply(restoring(path)).refused.values()) == ["the file ends inside an unclosed fence or comment"]

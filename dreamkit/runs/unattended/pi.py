@@ -8,6 +8,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -25,6 +26,7 @@ _UNREADABLE_SECONDS = 10
 _SWITCHES = ("enabled", "auto")
 _NUMBERS = {"minHours": "min_hours", "minSessions": "min_sessions", "minMemories": "min_memories"}
 _LATEST_MS = 1e14
+_held: ContextVar[tuple[Path, ...]] = ContextVar("held", default=())
 
 
 @dataclass(frozen=True)
@@ -84,14 +86,19 @@ class Pi:
 
     @contextmanager
     def lock(self) -> Iterator[None]:
-        """Holds Pi's lock, renewing it through a run that outlasts its hour."""
+        """Holds Pi's lock, renewing it through a run that outlasts its hour. Its holder may take it again."""
+        if self.config.parent.resolve() in _held.get():
+            yield
+            return
         self._acquire()
+        outer = _held.set((*_held.get(), self.config.parent.resolve()))
         finished = threading.Event()
         renewer = threading.Thread(target=self._renew, args=[finished], daemon=True)
         renewer.start()
         try:
             yield
         finally:
+            _held.reset(outer)
             finished.set()
             renewer.join()
             if self._is_ours():

@@ -128,16 +128,17 @@ class Restorer:
             return
         following = next((n for n in range(at, len(new)) if new[n].strip()), len(new))
         previous, spare = new[at - 1] if at else None, following - at
+        last_gap = self._gap(new[following], group[-1].end - 1, 1) if following < len(new) else 0
         for block in group:
             gap = 0 if previous is None else self._gap(previous, block.start, -1)
-            used = min(gap, spare) if block is group[0] else 0
+            used = min(gap, spare if block is group[0] else max(spare - last_gap, 0))
             at, spare = at + used, spare - used
             lines = [""] * (gap - used) + old[block.start : block.end]
             if self.old.open_fence and block is self.blocks[-1] and following < len(new):
                 lines.append(self.old.open_fence)
             yield Step(needs[block], ids.get(block, ""), [], lines, at=at)
             previous = lines[-1]
-        if following < len(new) and (gap := self._gap(new[following], group[-1].end - 1, 1) - spare) > 0:
+        if (gap := last_gap - spare) > 0:
             yield Step(list(dict.fromkeys(p for block in group for p in needs[block])), "", [], [""] * gap, at=at)
 
     def _gap(self, neighbour: str, line: int, direction: int) -> int:
@@ -174,8 +175,9 @@ def _blocks(document: Document) -> Iterator[_Block]:
 
 
 def _words(entry: Entry | None, heading: Heading | None, line: str) -> tuple[object, ...]:
-    if entry:
+    # A label becomes a paragraph when the list under it goes, so one line of prose is known by its words alone.
+    if entry and not (entry.form == "paragraph" and entry.text == line):
         return "entry", entry.labels, entry.table_head[:1], secrets.redact(entry.text)
     if heading:
         return ("title",) if heading.is_title else ("heading", heading.title)
-    return "line", line
+    return "line", secrets.redact(line)

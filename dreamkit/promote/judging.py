@@ -15,6 +15,7 @@ from dreamkit.language.lexicon import NEGATIONS
 from dreamkit.language.words import is_english
 from dreamkit.promote import dsh
 from dreamkit.promote.signals import statement
+from dreamkit.stores.fields import unpinned
 from dreamkit.stores.markdown.entries import SEPARATOR, day_in
 from dreamkit.stores.markdown.escaping import one_line
 from dreamkit.stores.markdown.markers import PERSON
@@ -82,7 +83,7 @@ class Judge:
     def __init__(self, file: MemoryFile, promoted: Mapping[str, date]) -> None:
         self.file = file
         self.verdicts: dict[str, Verdict] = {}
-        self._written = {statement(memory.text): at for at, memory in enumerate(file.cited)}
+        self._written = {statement(unpinned(memory.text)): at for at, memory in enumerate(file.cited)}
         gone = {one_line(text): Departure("removed", day) for text, day in promoted.items()}
         for archive in file.archives:
             for entry, memory in zip(archive.entries, archive.cited, strict=True):
@@ -149,9 +150,9 @@ class Judge:
         """Entries to compare with. A terse one, such as `Port: 8080`, means little without its headings."""
         positions, texts = [], []
         for at, (entry, memory) in enumerate(zip(self.file.entries, self.file.cited, strict=True)):
-            forms = [memory.text]
-            if entry.context and len(memory.text.split()) <= _TERSE_WORDS:
-                forms.append(f"{secrets.mask(entry.context).replace(SEPARATOR, ' ')}: {memory.text}")
+            forms = [text := unpinned(memory.text)]
+            if entry.context and len(text.split()) <= _TERSE_WORDS:
+                forms.append(f"{secrets.mask(entry.context).replace(SEPARATOR, ' ')}: {text}")
             positions += [at] * len(forms)
             texts += forms
         return positions, texts

@@ -18,8 +18,9 @@ from dreamkit.promote.entities import entities
 from dreamkit.promote.signals import Hit, Recall, plain
 from dreamkit.settings.promote import PromoteSettings
 from dreamkit.stores import opening
+from dreamkit.stores.fields import unpinned
 from dreamkit.stores.markdown.entries import SEPARATOR
-from dreamkit.stores.memories import PIN_PREFIX, SCOPE_IDS
+from dreamkit.stores.memories import SCOPE_IDS
 
 LEAST_SIMILARITY = 0.12
 """Below this, a memory is no hit however few others there are."""
@@ -80,7 +81,7 @@ def _dreamt_lines(text: str) -> Iterator[int]:
 def _worded(text: str, context: str) -> str:
     """A note with the headings that it stands under, which are part of its meaning."""
     titles = [title for title in context.split(SEPARATOR) if title and not _DATED.match(title)]
-    return ": ".join([*titles, PIN_PREFIX.sub("", text, count=1) if PIN_PREFIX.match(text) else text])
+    return ": ".join([*titles, unpinned(text)])
 
 
 def _embedded(texts: Sequence[str], queries: Sequence[str]) -> Iterator[Ranking]:

@@ -22,7 +22,6 @@ _NOT_IN_NAMES = word_set(
     """please pls can could let's lets ok okay now again new next time go ahead need want all do out then thanks usual
     run npm pnpm yarn make git sh py js python uv mcp redacted same first hey each every any through over like get"""
 )
-_PLACEHOLDER = re.compile(r"<[a-z][\w-]*>")
 _MAX_DESCRIPTION = 300
 
 
@@ -55,7 +54,7 @@ class Draft(NamedTuple):
         workflow, takes_arguments = self.workflow, self.form == "command"
         if workflow.request:
             only = takes_arguments and len(workflow.parameters) == 1
-            yield _prose(workflow.request, "$ARGUMENTS" if only else None)
+            yield _prose(workflow, "$ARGUMENTS" if only else None)
         if workflow.parameters and not (workflow.request and only):
             yield "## Inputs"
             yield (
@@ -66,7 +65,7 @@ class Draft(NamedTuple):
             yield _inputs(workflow)
         if workflow.steps:
             yield "## Steps"
-            yield from numbered(workflow.steps)
+            yield "\n".join(numbered(workflow.steps))
             yield "Stop and report if a step fails. The work is done when the last step succeeds."
         if self.form == "subagent":
             yield "Change no files. Report each finding with its file and line."
@@ -79,8 +78,12 @@ def extension(workflow: Workflow, lacking: Sequence[DraftStep], unverified: Sequ
     """A section for the end of an existing file, with the steps that it lacks."""
     order = ", ".join(_code(step.name) for step in workflow.steps)
     used = "".join(step.text for step in lacking)
-    inputs = [_inputs(workflow, used)] if _PLACEHOLDER.search(used) else []
-    parts = ["## Further steps", f"In practice the order is {order}.", *numbered(lacking), *inputs]
+    parts = [
+        "## Further steps",
+        f"In practice the order is {order}.",
+        "\n".join(numbered(lacking)),
+        _inputs(workflow, used),
+    ]
     return "\n\n".join([*filter(None, parts), *caveats(workflow, unverified)]) + "\n"
 
 
@@ -138,7 +141,7 @@ def _inputs(workflow: Workflow, used: str | None = None) -> str:
 
 
 def _inert(text: str) -> str:
-    """One line in which no agent finds a command to run (!`…`), a file to include (@…) or an argument ($1)."""
+    """One line in which no agent finds a command to run (!`…`) or an argument ($1)."""
     line = " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]", " ", secrets.redact(text)).split())
     return re.sub(r"\$(\d+|ARGUMENTS|@)", r"${\1}", line.replace("!`", "! `").replace("`!", "` !"))
 
@@ -150,6 +153,9 @@ def _code(text: str) -> str:
     return f"{ticks} {line} {ticks}" if padded else f"`{line}`"
 
 
-def _prose(text: str, arguments: str | None) -> str:
-    line = re.sub(r"(?<![\w`])@(?=[\w~./])", "@ ", _inert(text))
-    return one_line(_PLACEHOLDER.sub(lambda name: arguments or f" `{name[0]}`", line))
+def _prose(workflow: Workflow, arguments: str | None) -> str:
+    # In prose, an agent would attach the file that follows an `@`.
+    line = re.sub(r"(?<![\w`])@(?=[\w~./])", "@ ", _inert(workflow.request))
+    for name in workflow.parameters:
+        line = line.replace(f"<{name}>", arguments or f" `<{name}>`")
+    return one_line(line)

@@ -41,6 +41,10 @@ def judge(workflow: Workflow, assets: Sequence[Asset], target: Target) -> Verdic
     return Verdict(form, why if form == wanted else f"{why} This target takes a {form} instead of a {wanted}.")
 
 
+def is_covered(workflow: Workflow, assets: Sequence[Asset]) -> bool:
+    return any(_coverage(workflow, asset) >= _COVERED for asset in assets)
+
+
 def _smallest(workflow: Workflow) -> tuple[Literal["command", "skill", "subagent", "automation"], str]:
     if not workflow.steps:
         if _REVIEWS.search(workflow.request) and not _CHANGES.search(workflow.request) and len(workflow.request) > 100:

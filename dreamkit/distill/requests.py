@@ -25,6 +25,7 @@ _SMALL_TALK = stems(
 )
 _REMARK = re.compile(
     r"(?:i|i'm|i've|we|we're|it|it's|that|that's|this|the|there|my|our|you|why|thanks?|sorry|no|yes|yeah|looks|good|great"
+    r"|(?:what|how|where|is|does) .*\b(?:this|that|it)"
     r"|perfect|nice|still|same|hello|don't)\b|(?:\S+ ){1,4}(?:is|are|was|were|keeps|seems|doesn't|isn't|fails|failed)\b"
 )
 _POLITE = re.compile(

@@ -38,10 +38,6 @@ class Routine(NamedTuple):
     agreement: float
     """The share of its rarest step's uses that were part of it."""
 
-    @property
-    def names(self) -> list[str]:
-        return [act.step.name for act in self.runs[0][1]]
-
 
 def find_routines(traces: Sequence[Trace], *, conversations: int, gap: int) -> list[Routine]:
     """Routines seen in at least so many conversations, with up to `gap` other commands between two steps."""
@@ -116,24 +112,24 @@ class _Search:
         return longer.values()
 
     def _trimmed(self, runs: list[Run]) -> list[Run]:
-        """Without a common command at either end that belongs to another request, and was there by chance."""
-        for end, inner, rest in ((0, 1, slice(1, None)), (-1, -2, slice(-1))):
-            while len(runs[0].positions) > 2:
-                every = [self._acts(run) for run in runs]
-                common = len(self.uses[every[0][end].step.name]) > 1.5 * len(runs) < MAX_RUNS
-                if not common or any(acts[end].request == acts[inner].request for acts in every):
-                    break
-                runs = [Run(run.trace, run.positions[rest]) for run in runs]
-        return runs
+        """Without common commands at either end that answer another request, and were there by chance."""
+        uses = [min(len(self.uses[name]), MAX_RUNS) for name in self._names(runs)]
+        own = [at for at, count in enumerate(uses) if count <= 1.5 * min(uses)]
+        turns = self._turns(runs)
+        start = max((at for at in turns if at <= own[0]), default=0)
+        end = min((at for at in turns if at > own[-1]), default=len(uses))
+        return [Run(run.trace, run.positions[start:end]) for run in runs]
+
+    def _turns(self, runs: list[Run]) -> list[int]:
+        """The steps before which the person said something, in every run."""
+        pairs = (enumerate(pairwise(self._acts(run)), 1) for run in runs)
+        return sorted(set.intersection(*({at for at, (a, b) in own if a.request != b.request} for own in pairs)))
 
     def _parts(self, runs: list[Run]) -> Iterator[list[Run]]:
         """Two routines that were asked for one after the other are still two."""
         length = len(runs[0].positions)
-        asked = [
-            {at + 1 for at, (a, b) in enumerate(pairwise(self._acts(run))) if a.request != b.request} for run in runs
-        ]
         cuts = [0]
-        for cut in sorted(set.intersection(*asked)):
+        for cut in self._turns(runs):
             if cut - cuts[-1] >= 3 and length - cut >= 3:
                 cuts.append(cut)
         for start, end in pairwise([*cuts, length]):
@@ -147,17 +143,19 @@ class _Search:
         }
         special = [name for name in work if not _EVERYDAY_CHECK.fullmatch(name)]
         if len(work) >= 3:
-            return True
+            return bool(special) or self._agreement(runs) > 0.5 or self._threads(runs) > self.least + 1
         if len(steps) >= 3:
             return bool(special) and (len(work) == 2 or len(steps) >= 4)
         adjacent = all(run.positions[-1] - run.positions[0] <= 2 for run in runs)
         return len(work) == 2 and adjacent and len(special) + (self._threads(runs) > self.least) >= 2
 
-    def _routine(self, runs: list[Run]) -> Routine:
+    def _agreement(self, runs: list[Run]) -> float:
         counts = Counter(self._names(runs))
-        rarest = min(min(len(self.uses[name]) / times, MAX_RUNS) for name, times in counts.items())
+        return min(len(runs) / min(MAX_RUNS, *(len(self.uses[name]) / times for name, times in counts.items())), 1.0)
+
+    def _routine(self, runs: list[Run]) -> Routine:
         dated = sorted(((self.traces[run.trace], self._acts(run)) for run in runs), key=lambda run: run[1][0].time)
-        return Routine(dated, min(len(runs) / rarest, 1.0))
+        return Routine(dated, self._agreement(runs))
 
 
 def _places(run: Run) -> Iterator[tuple[int, int]]:

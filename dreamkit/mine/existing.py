@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from dreamkit.language import secrets
 from dreamkit.mine.sayings import Saying
 from dreamkit.mine.stance import bare, reverses, stance
 from dreamkit.plan import Cited, Proposal, proposal_id
@@ -90,7 +91,11 @@ def _is_one_off(text: str, behind: list[Saying]) -> bool:
 def _nearest(text: str, conversation: Conversation) -> list[Quote]:
     """The sentence most like the entry, in the conversation that the entry names as its source."""
     words = stance(text).words
-    typed = ((sentence.text, message.time) for message in conversation.typed() for sentence in sentences(message.text))
+    typed = (
+        (sentence.text, message.time)
+        for message in conversation.typed()
+        for sentence in sentences(secrets.mask(message.text))
+    )
     best = max(typed, key=lambda found: len(words & stance(found[0]).words), default=None)
     return [Quote.of(*best, conversation)] if best and 3 * len(words & stance(best[0]).words) >= len(words) > 0 else []
 

@@ -14,7 +14,8 @@ import pandas as pd
 from dreamkit.budget.memory_file import locate
 from dreamkit.clock import moment
 from dreamkit.display import Displayed
-from dreamkit.distill.assets import inventory
+from dreamkit.distill.assets import Asset, inventory
+from dreamkit.distill.forms import is_covered
 from dreamkit.distill.workflows import find_workflows
 from dreamkit.mine import existing
 from dreamkit.mine.candidates import Candidate, candidates
@@ -56,11 +57,12 @@ class Mining(Displayed):
         checked = self._checked(shelf, repository)
         planner = Planner(shelf, self._global_shelf(settings), self._elsewhere(), self.now)
         proposals = tuple(planner.proposals(found, checked))
+        workflows = find_workflows(window.conversations, chosen, self.focus)
         extras = {
             "transcripts": summary(self.transcripts, window, chosen.mine_days),
             "candidates": [_candidate_row(candidate, planner.proposed.get(candidate)) for candidate in found],
             "entries": [_entry_row(entry) for entry in checked],
-            "workflows": [w.summary for w in find_workflows(window.conversations, chosen, self.focus)],
+            "workflows": [workflow.summary for workflow in workflows if not is_covered(workflow, self._assets)],
             "budget": shelf.host.usage(shelf.file.text),
             "budget_after": shelf.host.usage(planner.after()),
         }
@@ -79,9 +81,13 @@ class Mining(Displayed):
         )
 
     @cached_property
+    def _assets(self) -> list[Asset]:
+        return inventory(self.transcripts.root)
+
+    @cached_property
     def _typed(self) -> list[Saying]:
         """From all of the project's past, since an old entry's evidence is old too."""
-        templates = "\n".join(asset.text for asset in inventory(self.transcripts.root) if asset.form == "command")
+        templates = "\n".join(asset.text for asset in self._assets if asset.form == "command")
         return [
             s for s in typed_sayings(self.transcripts.conversations, templates) if s.quote.time <= self.now.timestamp()
         ]

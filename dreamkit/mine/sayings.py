@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from datetime import date
+from functools import lru_cache
 from typing import NamedTuple
 
 from dreamkit.language import secrets
@@ -44,35 +45,37 @@ class Saying(NamedTuple):
 
 def typed_sayings(conversations: Sequence[Conversation], templates: str = "") -> list[Saying]:
     """`templates` holds the existing commands' text: MiMo records an expanded command as if it had been typed."""
-    known: dict[str, list[Statement]] = {}
     sayings: list[Saying] = []
     with progress("Reading what was said", len(conversations)) as advance:
         for conversation in conversations:
-            own = _sayings(conversation, known)
+            own = _sayings(conversation)
             expands = conversation.agent in ("mimo", "opencode")
             sayings += [said for said in own if not (expands and said.rest and said.quote.text in templates)]
             advance(1)
     return sayings
 
 
-def _sayings(conversation: Conversation, known: dict[str, list[Statement]]) -> list[Saying]:
+def _sayings(conversation: Conversation) -> list[Saying]:
     found: list[Saying] = []
     previous = 0
     for message in conversation.typed():
         if previous and retracts(message.text):
             found.pop()
-        if message.text not in known:
-            # Masking costs more than looking, and must see the whole message.
-            stated = statements(message.text)
-            masked = secrets.mask(message.text) if stated else message.text
-            known[message.text] = stated if masked == message.text else statements(masked)
-        for statement in known[message.text]:
+        for statement in _stated(message.text):
             text = absolute_dates(statement.text, date.fromisoformat(day(message.time)))
             quote = Quote.of(statement.quote, message.time, conversation)
             rest = message.text[:1000].replace(statement.quote, "").strip()
             found.append(Saying(text, statement.kind, statement.force, quote, statement.everywhere, rest))
-        previous = len(known[message.text])
+        previous = len(_stated(message.text))
     return found
+
+
+@lru_cache(maxsize=1 << 16)
+def _stated(message: str) -> list[Statement]:
+    # Masking costs more than looking, and must see the whole message.
+    found = statements(message)
+    masked = secrets.mask(message) if found else message
+    return found if masked == message else statements(masked)
 
 
 def noted_sayings(notes: Sequence[Note]) -> Iterator[Saying]:

@@ -13,7 +13,7 @@ from dreamkit.progress import progress
 from dreamkit.transcripts import logs
 from dreamkit.transcripts.copies import count_once
 from dreamkit.transcripts.projects import Project, named_project, project_of, projects_in
-from dreamkit.transcripts.records import Conversation, Event, Message
+from dreamkit.transcripts.records import Conversation, Event, Message, clipped
 from dreamkit.transcripts.speech import without_dreams
 
 if TYPE_CHECKING:
@@ -138,7 +138,7 @@ def _tidied(conversation: Conversation, brief: bool) -> Conversation:
 
 def _shortened(event: Event) -> Event:
     if isinstance(event, Message) and event.speaker != "person" and len(event.text) > _BRIEF_CHARACTERS:
-        return event._replace(text=event.text[:_BRIEF_CHARACTERS])
+        return event._replace(text=clipped(event.text, _BRIEF_CHARACTERS))
     return event
 
 

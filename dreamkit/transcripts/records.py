@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import string
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
@@ -16,6 +17,7 @@ Speaker = Literal["person", "agent", "injected"]
 MAIN = "main"
 SHELL, EDIT = "shell", "edit"
 MAX_COMMAND = 4000
+_WORD_CHARACTERS = string.ascii_letters + string.digits + string.punctuation
 _ERROR_END = 1500
 _TOOL_NAMES = {
     SHELL: "bash shell exec_command local_shell shell_command container.exec powershell",
@@ -54,7 +56,7 @@ class Call:
         if not isinstance(given, dict):
             return call
         if call.kind == SHELL:
-            call.command = str(given.get("command") or given.get("cmd") or "")[:MAX_COMMAND]
+            call.command = clipped(str(given.get("command") or given.get("cmd") or ""), MAX_COMMAND)
         elif path := given.get("file_path") or given.get("filePath") or given.get("path"):
             call.path = str(path)
         else:
@@ -113,6 +115,11 @@ def seconds(stamp: Any) -> float | None:
         return moment(stamp).timestamp() if isinstance(stamp, str) else None
     except DreamkitError:
         return None
+
+
+def clipped(text: str, most: int) -> str:
+    """At most so many characters, never ending inside a word: half a secret would no longer be recognised."""
+    return text if len(text) <= most else text[:most].rstrip(_WORD_CHARACTERS)
 
 
 def day(time: float) -> str:

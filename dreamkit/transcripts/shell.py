@@ -110,7 +110,7 @@ def _step(stages: list[list[str]], folder: str) -> Step:
 
 def _named(words: list[str]) -> tuple[str, Role, str]:
     program, *rest = _unwrapped(words)
-    if program in _LOOKS or program in _WRAPPERS or {"--help", "--version"}.intersection(rest):
+    if program in _LOOKS or program in _WRAPPERS or rest[-1:] in (["--help"], ["--version"]):
         return program, "look", ""
     if program in _CHORES or _ASSIGNMENT.match(program):
         return " ".join(words), "chore", ""

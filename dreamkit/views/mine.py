@@ -43,7 +43,9 @@ def report(plan: Plan) -> Markup:
         pieces.gauge("With every new entry", use["used"], use["limit"], use["unit"])
         for use in plan.extras["budget_after"]
     )
-    return pieces.stack(pieces.table(["Report", "If everything is approved"], lines), pieces.columns(*gauges))
+    return pieces.stack(
+        pieces.heading("Report"), pieces.table(["", "If everything is approved"], lines), pieces.columns(*gauges)
+    )
 
 
 @view.register

@@ -159,7 +159,13 @@ class _Dream(_Tab):
         self.arrange(
             *(row(_label("Days"), self.days, self.summary), self.status, self.review),
             *(Html(pieces.heading("Skipped", "Found, but not proposed.")), self.skipped),
-            *(Html(pieces.heading("Existing entries", "What was said behind each.")), self.entries, self.report),
+            *(
+                Html(
+                    pieces.heading("Existing entries", "What was said behind each. Finding no quote disproves nothing.")
+                ),
+                self.entries,
+                self.report,
+            ),
         )
 
     def draw(self) -> None:

@@ -51,9 +51,9 @@ _NAMED_RULE = r"""(?:(?:a|one|new|house|team|project|ground|golden|hard|standing
     |wrong|over)\b)| are:|(?<=new rule),)"""
 _REMEMBER = r"""(?:remember(?! (?:when|how|what|where|why|who|me|that time|the time|last|yesterday|seeing|if)\b)
     |(?:keep|bear) in mind|(?:don't|do not|never) forget|for (?:future reference|the record|the future|next time)
-    |make a note|note this down|(?:worth|something to|one thing to) remember(?:ing| is)?|so you know for next time
-    |note (?:this )?for (?:later|the future|next time|future \w+)|(?:save|commit|add) (?:this )?to (?:your )?memory
-    |memori[sz]e|write this down)(?: this| that)?\b"""
+    |make a note|note this down|(?:worth|(?:something|one thing|important) to) remember(?:ing| is)?
+    |so you know for next time|note (?:this )?for (?:later|the future|next time|future \w+)|(?:save|commit
+    |add) (?:this )?to (?:your )?memory|memori[sz]e|write this down)(?: this| that)?\b"""
 
 ENGLISH = Grammar(
     filler=cue(

@@ -80,6 +80,7 @@ def _own_lines(message: str) -> Iterator[str]:
     paragraphs = re.split(r"\n\s*\n", _without_fences(message))
     if len(message) > _LONG_MESSAGE and len(paragraphs) > 2:
         paragraphs = [paragraphs[0], paragraphs[-1]]
+    set_off = bool(re.search(r"[:：]\s{0,9}(?:```|>)", message))
     pasted_next = False
     for paragraph in paragraphs:
         lines = [] if pasted_next else _unwrapped(paragraph[:_LONG_MESSAGE].splitlines())
@@ -88,10 +89,10 @@ def _own_lines(message: str) -> Iterator[str]:
             yield line
             lead = line.rstrip()[-120:].rpartition(". ")[2]
             if lead.endswith((":", "：")) and not _OWN_RULES.search(lead):
-                if _INTRODUCES_TEXT.search(lead) and not re.search(r"[:：]\s*(?:```|>)", message):
+                if _INTRODUCES_TEXT.search(lead) and not set_off:
                     return
                 if _INTRODUCES_OUTPUT.search(lead):
-                    pasted_next = position == len(lines) - 1 and "```" not in message
+                    pasted_next = position == len(lines) - 1 and not set_off
                     break
 
 

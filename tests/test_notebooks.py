@@ -25,8 +25,15 @@ def contents(folder):
     return {file: file.read_bytes() for file in folder.rglob("*") if file.is_file()}
 
 
+@pytest.fixture(scope="module")
+def shared_state(tmp_path_factory):
+    """So that the demo is built and scored once."""
+    return tmp_path_factory.mktemp("state")
+
+
 @pytest.mark.parametrize("name", NOTEBOOKS)
-def test_run_all_works_on_the_demo_and_changes_nothing(name, tmp_path, monkeypatch):
+def test_run_all_works_on_the_demo_and_changes_nothing(name, shared_state, tmp_path, monkeypatch):
+    monkeypatch.setenv("DREAMKIT_HOME", str(shared_state))
     monkeypatch.delenv("DREAMKIT_SOURCE", raising=False)
     workspace = demo.workspace()
     before = contents(workspace)

@@ -38,7 +38,10 @@ class Ballot:
         """Take in what has been decided elsewhere, such as in another notebook."""
         if self._remember:
             self._made = decisions.load(self.plan.source)
-        self.opposed = decisions.opposed(self.plan, self._made)
+        self._count()
+
+    def _count(self) -> None:
+        self._opposed = decisions.opposed(self.plan, self._made)
         self.states: dict[str, State] = {proposal.id: self._state(proposal) for proposal in self.plan}
 
     def _state(self, proposal: Proposal) -> State:
@@ -46,7 +49,7 @@ class Ballot:
             return self.outcomes[proposal.id]
         if made := self._decision(proposal):
             return made.verdict
-        return "approved" if proposal.safe and proposal.id not in self.opposed else "open"
+        return "approved" if proposal.safe and proposal.id not in self._opposed else "open"
 
     def _decision(self, proposal: Proposal) -> Decision | None:
         made = self._made.get(proposal.id)
@@ -59,6 +62,10 @@ class Ballot:
             return proposal
         chosen = proposal.choose(made.keep) if made.keep else proposal
         return chosen.edit(made.text) if made.text else chosen
+
+    def repeats_a_rejection(self, proposal: Proposal) -> bool:
+        """Whether it is undecided, but would do much the same as one that was rejected."""
+        return self.states[proposal.id] == "open" and proposal.id in self._opposed
 
     def can_edit(self, proposal: Proposal) -> bool:
         if proposal.kind in ("conflict", "restore"):
@@ -125,8 +132,8 @@ class Ballot:
         self.refresh()
 
     def _approvable(self, proposal: Proposal) -> bool:
-        state = self.states[proposal.id]
-        return proposal.kind != "conflict" and state != "rejected" and proposal.id not in self.outcomes
+        allowed = self.states[proposal.id] in ("open", "approved", "skipped")
+        return allowed and proposal.kind != "conflict" and not self.repeats_a_rejection(proposal)
 
     def _decide(self, proposals: list[Proposal], verdict: Verdict) -> None:
         changes = self._requirements(proposals) if verdict == "approved" else {}
@@ -144,7 +151,7 @@ class Ballot:
     def _requirements(self, proposals: list[Proposal]) -> dict[str, Decision | None]:
         """Approving a proposal approves the safe ones that it needs; any other must be seen and approved itself."""
         needed = (self.plan[id] for p in proposals for id in p.requires if self.states.get(id) in ("open", "skipped"))
-        return {p.id: Decision.of(p, "approved") for p in needed if self.shown(p).safe}
+        return {p.id: Decision.of(p, "approved") for p in needed if self.shown(p).safe and self._approvable(p)}
 
     def _record(self, changes: Mapping[str, Decision | None]) -> None:
         if changes := {id: made for id, made in changes.items() if id not in self.outcomes}:
@@ -160,8 +167,7 @@ class Ballot:
                 self._made[id] = made
             else:
                 self._made.pop(id, None)
-                self.opposed.discard(id)
-            self.states[id] = self._state(self.plan[id])
+        self._count()
 
 
 def _less_requirements(proposal: Proposal, met: set[str]) -> Proposal:

@@ -83,10 +83,12 @@ def opposed(proposals: Iterable[Proposal], decisions: Mapping[str, Decision]) ->
             rejections.setdefault(claim, []).append(id)
 
     def repeats_a_rejection(proposal: Proposal) -> bool:
+        if not (proposal.safe or proposal.kind == "merge"):
+            return False
         shared = [id for claim in claims(proposal) for id in rejections.get(claim, ())]
         return len(set(shared)) < len(shared) if proposal.kind == "merge" else bool(shared)
 
-    return {p.id for p in proposals if p.id in against or (p.safe and rejections and repeats_a_rejection(p))}
+    return {p.id for p in proposals if p.id in against or (rejections and repeats_a_rejection(p))}
 
 
 def without_rejected(plan: Plan) -> Plan:

@@ -46,6 +46,7 @@ _STYLE: dict[str, Any] = {
     **{"figure.facecolor": "none", "axes.facecolor": "none", "legend.frameon": False, "lines.linewidth": 2},
     # Fixed positions spare matplotlib from measuring every label.
     **{"axes.titley": 1.0, "axes.titlelocation": "left", "hatch.linewidth": 0.8},
+    "axes.prop_cycle": f"cycler(color={list(SERIES)})",
 }
 
 
@@ -68,12 +69,12 @@ def chart(
     size, margins
         In pixels: width and height; top, right, bottom and left.
     """
-    from matplotlib import cycler, style
+    from matplotlib import style
     from matplotlib.figure import Figure
 
     (wide, high), (top, right, bottom, left) = size, margins
     output = io.StringIO()
-    with style.context(["default", {**_STYLE, "axes.prop_cycle": cycler(color=SERIES)}]), warnings.catch_warnings():
+    with style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from")
         figure = Figure(figsize=(wide / 72, high / 72))
         draw(figure.add_axes((left / wide, bottom / high, 1 - (left + right) / wide, 1 - (top + bottom) / high)))

@@ -36,10 +36,11 @@ def word_diff(before: str, after: str) -> tuple[Markup, Markup]:
 
 
 def differing(text: str, other: str) -> Markup:
-    """`text` with the words that `other` lacks highlighted, unless that is nearly all of them."""
-    (words, changed), _ = _aligned(text, other)
-    flags = [flag for word, flag in zip(words, changed, strict=True) if not word.isspace()]
-    return _marked(words, changed, "mark") if sum(flags) < 0.75 * len(flags) else escape(text)
+    """`text` with the words that `other` lacks highlighted, unless the two have hardly a word in common."""
+    sides = _aligned(text, other)
+    flags = [[flag for word, flag in zip(*side, strict=True) if not word.isspace()] for side in sides]
+    related = any(sum(changed) < 0.75 * len(changed) for changed in flags)
+    return _marked(*sides[0], "mark") if related else escape(text)
 
 
 def _aligned(before: str, after: str) -> tuple[_Words, _Words]:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable
+from pathlib import Path
 from string import ascii_uppercase
 from typing import NamedTuple
 
 from markupsafe import Markup
 
-from dreamkit.plan import Cited, Plan, Proposal
+from dreamkit.plan import Addition, Cited, Plan, Proposal
 from dreamkit.views import pieces
 from dreamkit.views.diffs import differing, word_diff
 from dreamkit.views.display import view
@@ -121,12 +122,13 @@ def _aside(memory: Cited) -> str:
 
 def whereabouts(proposal: Proposal) -> str:
     """The scope that the proposal concerns, and the files that it adds to."""
-    scopes = dict.fromkeys(shorten(short_path(memory.scope), 50) for memory in proposal.memories[:50] if memory.scope)
-    targets = [
-        "→ " + " › ".join(filter(None, [short_path(added.path), (added.heading or "").lstrip("# ")]))
-        for added in proposal.additions
-    ]
-    return " ".join([", ".join(list(scopes)[:3]), *targets]).strip()
+    scopes = dict.fromkeys(Path(m.file).name if m.file else m.scope for m in proposal.memories[:50] if m.scope)
+    return " ".join([", ".join(list(scopes)[:3]), *map(_target, proposal.additions)]).strip()
+
+
+def _target(added: Addition) -> str:
+    file = short_path(added.path) if added.placement == "file" else Path(added.path).name
+    return f"→ {file} › {added.heading.lstrip('# ')}" if added.heading else f"→ {file}"
 
 
 def card(proposal: Proposal, *, whole: bool = False, review: object = None) -> Markup:

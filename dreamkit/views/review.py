@@ -48,8 +48,8 @@ def _progress(tally: Counter[State]) -> str:
 def note(ballot: Ballot, proposal: Proposal) -> str:
     """What the reviewer should know beyond the proposal itself."""
     state = ballot.states[proposal.id]
-    if state == "open" and proposal.safe and proposal.id in ballot.opposed:
-        return "Not ticked, because of what you decided earlier about some of these memories."
+    if ballot.repeats_a_rejection(proposal):
+        return "You rejected or reworded a similar proposal, so this one is never approved in bulk."
     unmet = [ballot.plan[id] for id in proposal.requires if ballot.states.get(id) not in (None, "approved", "applied")]
     if not unmet or state not in ("open", "approved"):
         return ""

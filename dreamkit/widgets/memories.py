@@ -46,7 +46,12 @@ class MemoryTable(Panel):
         self.kind, self.order = dropdown(list(_KINDS), "Kind"), dropdown(list(_ORDERS), "Order")
         self.category, self.scope = dropdown([], "Category"), dropdown([], "Scope")
         controls = (self.search, self.kind, self.category, self.scope, self.order)
-        changes = {"pin": actions.pin, "unpin": actions.unpin, "forget": actions.forget, "save": actions.edit}
+        changes: dict[str, Callable[..., Plan]] = {
+            "pin": actions.pin,
+            "unpin": actions.unpin,
+            "forget": actions.forget,
+            "save": actions.edit,
+        }
         handlers: dict[str, Callable[..., object]] = {act: partial(self._ask, make) for act, make in changes.items()}
         handlers.update(edit=self._edit, cancel=lambda _: self._edit(None))
         self.rows = Paged(self, self._draw, handlers, size=10, empty="No memory matches")

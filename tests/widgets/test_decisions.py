@@ -41,7 +41,13 @@ def test_a_rejected_merge_stays_out_when_its_group_grows(desk):
     Ballot(desk.everything).decide(desk.safe.id, "rejected")
     grown = desk.plan(desk.proposal("merge", "duplicate", "tea1 tea2 old", keep="tea2", safe=True))
     another = desk.plan(desk.proposal("merge", "duplicate", "tea1 old", keep="tea1", safe=True))
-    assert (len(without_rejected(grown)), len(Ballot(grown).approved())) == (0, 0)
+    ballot = Ballot(grown)
+    ballot.decide_all(ballot.states, "approved")
+    assert (len(without_rejected(grown)), len(ballot.approved())) == (0, 0)
+    ballot.decide(grown.proposals[0].id, "approved")
+    assert len(ballot.approved()) == 1
+    ballot.take_back()
+    assert len(ballot.approved()) == 0
     assert len(without_rejected(another)) == 1
 
 

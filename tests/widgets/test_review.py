@@ -149,6 +149,14 @@ def test_an_edit_that_holds_a_secret_is_refused_and_not_stored(desk):
     assert ids(review.approved) == [desk.safe.id]
 
 
+def test_an_edit_that_leaves_a_mask_in_place_never_writes_the_mask(desk):
+    rewrite = desk.proposal("rewrite", "wording", "key", keep="key", text="Key")
+    review = dk.review(desk.plan(rewrite))
+    review.list.act("save", rewrite.id, rewrite.memories[0].text.replace(" for now", ""))
+    review.apply_button.click()
+    assert desk.texts()["key"] == f"The staging key is {TOKEN}"
+
+
 def test_filters_search_and_pages(desk):
     many = [replace(desk.stale, id=f"p{n}", why=f"Note {n:03}", score=n / 100) for n in range(95)]
     review = dk.review(desk.plan(desk.safe, *many))

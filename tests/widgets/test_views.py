@@ -1,6 +1,7 @@
 """The Audit, Consolidate and Tune views, with the real models."""
 
 import json
+import re
 from datetime import UTC, datetime, timedelta
 
 import pandas as pd
@@ -133,3 +134,20 @@ def test_every_slider_can_go_to_both_ends(export):
     assert view.tuned.consolidate == Settings.preset("pi").consolidate
     view.reset_button.click()
     assert view.tuned == Settings()
+
+
+def test_decisions_become_curves_and_a_suggestion_that_separates_them(tmp_path):
+    hobbies = ["chess", "rowing", "pottery", "archery", "beekeeping", "astronomy", "fencing", "origami"]
+    dates = [datetime.now(UTC) - timedelta(days) for days in (190, 200, 210, 220, 500, 600, 700, 800)]
+    texts = [f"Goes to the {hobby} club in the old town hall" for hobby in hobbies]
+    frame = pd.DataFrame({"id": hobbies, "text": texts, "user_id": hobbies, "created_at": dates})
+    frame.to_csv(tmp_path / "export.csv", index=False)
+    review = loaded(ConsolidateView, tmp_path / "export.csv").review
+    for proposal in review.plan:
+        review.list.act("reject" if proposal.memory_ids[0] in hobbies[:4] else "approve", proposal.id)
+    view = loaded(TuneView, tmp_path / "export.csv")
+    view.threshold.value = "stale_days"
+    assert "Recall" in shown(view.charts)
+    view.suggestion.act("use", re.search(r'data-value="(.*?)"', markup(view.suggestion))[1])
+    assert sorted(proposal.memory_ids[0] for proposal in view.plan) == sorted(hobbies[4:])
+    assert "agree with this cut" in shown(view.suggestion)

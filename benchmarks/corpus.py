@@ -11,9 +11,41 @@ import pandas as pd
 
 COPIES, PARAPHRASES, CHANGES = 0.02, 0.08, 0.02
 _SLOT = re.compile(r"\{(\w+?)\d?\}")
-_SYLLABLES = (
-    "ba be da do el en fa gi ha il ja ka ki la li ma mi na no or pa ra ri sa so ta ti ul va vi wen ya zo".split()
-)
+_SYLLABLES = [
+    "ba",
+    "be",
+    "da",
+    "do",
+    "el",
+    "en",
+    "fa",
+    "gi",
+    "ha",
+    "il",
+    "ja",
+    "ka",
+    "ki",
+    "la",
+    "li",
+    "ma",
+    "mi",
+    "na",
+    "no",
+    "or",
+    "pa",
+    "ra",
+    "ri",
+    "sa",
+    "so",
+    "ta",
+    "ti",
+    "ul",
+    "va",
+    "vi",
+    "wen",
+    "ya",
+    "zo",
+]
 _WORDS = {
     "city": "Lisbon,Osaka,Nairobi,Tallinn,Quito,Perth,Leeds,Austin,Pune,Malmö,Cusco,Hanoi,Turin,Accra,Calgary,Busan",
     "food": "ramen,paella,lentil soup,sourdough,mango,goat cheese,dumplings,falafel,risotto,oysters,tacos,kimchi",

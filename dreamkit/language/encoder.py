@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from threading import Lock
 
 import numpy as np
 
@@ -52,9 +53,13 @@ class Encoder:
         return rows[np.argsort([at for batch in batches for at in batch])]
 
 
-@cache
+_LOADING = Lock()
+_loaded = cache(Encoder)
+
+
 def load(name: str) -> Encoder:
-    return Encoder(name)
+    with _LOADING:
+        return _loaded(name)
 
 
 def is_cut(tokens: list[int], *texts: str) -> bool:

@@ -4,7 +4,20 @@ from __future__ import annotations
 
 from dreamkit.language.words import word_set
 
-MONTHS = ("january february march april may june july august september october november december").split()
+MONTHS = [
+    "january",
+    "february",
+    "march",
+    "april",
+    "may",
+    "june",
+    "july",
+    "august",
+    "september",
+    "october",
+    "november",
+    "december",
+]
 TIMES = word_set(
     """monday tuesday wednesday thursday friday saturday sunday weekday weekend morning afternoon evening night noon
     midnight spring summer autumn fall winter second minute hour day week fortnight month quarter year decade hourly

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from concurrent.futures import Executor
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -62,6 +62,13 @@ def entail(pairs: Sequence[tuple[str, str]], *, executor: Executor | None = None
     keys = pair_keys(text_keys(pair[0] for pair in pairs), text_keys(pair[1] for pair in pairs))
     table = Table(ENTAILMENT, 3)
     return table.rows(keys, pairs.__getitem__, _infer, label="Checking meaning", chunk=384, executor=executor)
+
+
+@lru_cache(maxsize=1 << 16)
+def is_common(word: str) -> bool:
+    """Whether English commonly writes this word in lower case: the entailment model then has one token for it."""
+    runner = encoder.load(ENTAILMENT)
+    return len(runner.tokens(f" {word}")) == len(runner.tokens(" a"))
 
 
 def encode(model: str, texts: Sequence[str]) -> np.ndarray:

@@ -32,7 +32,7 @@ _ENDING = re.compile(r"|e|y|e?s|ie[sd]|.?(?:ed|ing)|d|ions?|al|ment")
 def has_words_of(full: Reading, part: Reading) -> bool:
     """A quick test that most pairs fail."""
     offered = {key.rstrip("/") for key in full.keys} | full.spellings
-    offered |= {term.key for term in part.terms if _spelt_out(term, list(full.terms))}
+    offered |= {term.key for term in part.terms if term.key.isupper()}
     return all(
         t.key.rstrip("/") in offered or t.key == USER or t.key in _FILLERS or t.text in offered for t in part.terms
     )

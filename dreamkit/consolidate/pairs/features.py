@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
 from math import log1p
 
 import numpy as np
@@ -10,12 +12,13 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
 from dreamkit.language import lexicon, models
-from dreamkit.language.terms import Reading, Term, keys_of, read
+from dreamkit.language.terms import USER, Reading, Term, keys_of, read
 
 _TIMES, _RELATIVES = keys_of(lexicon.TIMES), keys_of(lexicon.RELATIVES)
 _MANY, _SINGLE = keys_of(lexicon.MANY_VALUED), keys_of(lexicon.SINGLE_VALUED)
 _NEGATIONS, _REFUSALS = keys_of(lexicon.NEGATIONS), keys_of(lexicon.REFUSALS)
 _INTENTS = keys_of(lexicon.INTENTS, lexicon.HEDGES)
+_VERBS = keys_of(lexicon.VERBS)
 _NEAR = 0.55
 SIDE = (
     *("length", "own", "own_share", "unmatched", "unmatched_share", "worst_match", "mean_match", "own_numbers"),
@@ -26,7 +29,7 @@ BOTH = (
     *("similarity", "shared", "shared_share", "shared_names", "shared_numbers", "edits", "swaps", "prefix", "suffix"),
     *("reordered", "many_valued", "single_valued", "rest_similarity", "polarity", "spelling_both", "template"),
     *("numbers_clash", "names_clash", "times_clash", "number_and_word", "swap_similarity", "value_slot"),
-    *("years_clash", "traded", "same_opening", "several_clashes", "abbreviated"),
+    *("years_clash", "traded", "same_opening", "several_clashes", "abbreviated", "names_apart", "subjects_apart"),
 )
 WIDTH = 2 * len(SIDE) + len(BOTH)
 Vectors = Mapping[str, np.ndarray]
@@ -34,7 +37,8 @@ Vectors = Mapping[str, np.ndarray]
 
 def describe(pairs: Sequence[tuple[str, str]], similarities: Sequence[float], model: str) -> np.ndarray:
     """A row a pair: `SIDE` for the first text, `SIDE` for the second, then `BOTH`."""
-    readings = [(read(first), read(second)) for first, second in pairs]
+    by_text = {text: _with_names(read(text), model) for text in {text for pair in pairs for text in pair}}
+    readings = [(by_text[first], by_text[second]) for first, second in pairs]
     spellings = sorted({term.text.lower() for pair in readings for text in pair for term in text.content.values()})
     vectors = dict(zip(spellings, models.word_vectors(spellings, model), strict=True))
     rows = [_describe(*pair, cosine, vectors) for pair, cosine in zip(readings, similarities, strict=True)]
@@ -56,13 +60,25 @@ def closeness(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def clashes(rows: np.ndarray) -> np.ndarray:
     """Pairs that cannot be one fact: each has a number of its own, or they differ in little but a name, time or role."""
-    first, second = (dict(zip(SIDE, rows[:, start:].T, strict=False)) for start in (0, len(SIDE)))
-    both = dict(zip(BOTH, rows[:, 2 * len(SIDE) :].T, strict=False))
+    first, second, both = _columns(rows)
     is_slight = np.maximum(first["own"], second["own"]) < log1p(1.5)
-    differs = both["names_clash"] + both["times_clash"] + both["polarity"] > 0
+    differs = both["times_clash"] + both["polarity"] > 0
     is_swap = (both["traded"] > 0) & (both["template"] > 0.85) & (both["spelling_both"] > 0.6)
-    found: np.ndarray = (both["numbers_clash"] > 0) | (is_slight & differs) | is_swap
+    found: np.ndarray = (both["numbers_clash"] + both["names_apart"] > 0) | (is_slight & differs) | is_swap
     return found
+
+
+def are_apart(rows: np.ndarray) -> np.ndarray:
+    """Pairs that differ in a name and in another value too, with no word of change: two things, not two versions."""
+    first, second, both = _columns(rows)
+    values = both["names_apart"] + both["numbers_clash"] + both["times_clash"]
+    found: np.ndarray = (both["names_apart"] > 0) & (values > 1) & (first["changed"] + second["changed"] == 0)
+    return found & (both["shared_names"] == 0) & (first["own_opening"] + second["own_opening"] > 0)
+
+
+def _columns(rows: np.ndarray) -> list[dict[str, np.ndarray]]:
+    parts = ((SIDE, 0), (SIDE, len(SIDE)), (BOTH, 2 * len(SIDE)))
+    return [dict(zip(names, rows[:, start:].T, strict=False)) for names, start in parts]
 
 
 def with_entailment(rows: np.ndarray, entailed: np.ndarray) -> np.ndarray:
@@ -72,6 +88,20 @@ def with_entailment(rows: np.ndarray, entailed: np.ndarray) -> np.ndarray:
     odds = np.log(chances[:, :, : models.NEUTRAL] / chances[:, :, models.NEUTRAL :])
     sides = np.concatenate([tried, chances[:, :, : models.NEUTRAL] * tried, odds], axis=2)
     return np.hstack([rows, sides[:, 0], sides[:, 1]])
+
+
+def _with_names(text: Reading, model: str) -> Reading:
+    """A capital at the start of a sentence marks a name if the word is no common one."""
+
+    def is_name(term: Term) -> bool:
+        if not (term.opens and term.kind == "word" and term.text.istitle()) or term.key in _VERBS or term.key == USER:
+            return False
+        is_inflected = not term.owns and term.text.endswith(("ing", "ed", "ly", "es", "ts", "gs", "ps", "ks", "ns"))
+        return not is_inflected and not models.is_common(term.text.lower())
+
+    if model != models.ENGLISH or not any(map(is_name, text.terms)):
+        return text
+    return replace(text, terms=tuple(term._replace(kind="name") if is_name(term) else term for term in text.terms))
 
 
 def _describe(first: Reading, second: Reading, similarity: float, vectors: Vectors) -> list[float]:
@@ -125,10 +155,15 @@ def _opens_in_past(terms: list[Term]) -> bool:
 
 
 def _spelt_within(text: Reading, other: Reading) -> float:
-    """The share of its letters' pairs that the other has too, which sees past a word cut in two ways."""
-    size = 3 if text.english else 1
-    mine, theirs = text.text.lower(), other.text.lower()
-    return sum(mine[at : at + size] in theirs for at in range(len(mine))) / max(1, len(mine))
+    """The share of its runs of letters that the other has too, which sees past a word cut in two ways."""
+    mine, theirs = _pieces(text.text, text.english), _pieces(other.text, text.english)
+    return len(mine & theirs) / max(1, len(mine))
+
+
+@lru_cache(maxsize=2048)
+def _pieces(text: str, english: bool) -> frozenset[str]:
+    lower = text.lower()
+    return frozenset(lower[at : at + 3] for at in range(len(lower) - 2)) if english else frozenset(lower)
 
 
 def _both(
@@ -156,6 +191,8 @@ def _both(
         *(all(any(map(_is_year, side)) for side in own), _have_traded(first, second), a[:1] == b[:1]),
         min(3, *(sum(_is_number(term) or _is_time(term) for term in side) for side in own)),
         _abbreviates(own[0], second) or _abbreviates(own[1], first),
+        min(2, _strangers(own[0], second), _strangers(own[1], first)),
+        all(_leads_with_stranger(*texts) for texts in ((first, second), (second, first))),
     ]
 
 
@@ -174,6 +211,18 @@ def _have_traded(first: Reading, second: Reading) -> bool:
     a, b = ([key for key in keys if key in shared] for keys in (a, b))
     moved = [(one, other) for one, other in zip(a, b, strict=False) if one != other]
     return len(moved) >= 2 and moved[0] == moved[-1][::-1] and (len(moved) < len(a) or len(a) > 2)
+
+
+def _strangers(own: list[Term], other: Reading) -> int:
+    """How many names and identifiers occur nowhere in the other text."""
+    theirs = other.text.lower()
+    names = (term for term in own if _is_name(term) and not _is_time(term) and not term.key.isupper())
+    return sum(term.text.lower().strip("/.") not in theirs for term in names)
+
+
+def _leads_with_stranger(text: Reading, other: Reading) -> bool:
+    """Whether what it speaks of, the first thing that it names, is unknown to the other text."""
+    return any(_strangers([term], other) for term in text.terms[:1] if term.key not in other.keys)
 
 
 def _abbreviates(own: list[Term], other: Reading) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from concurrent.futures import Executor
+from concurrent.futures import Executor, ThreadPoolExecutor
 
 import numpy as np
 
@@ -30,14 +30,19 @@ def verdicts(
     """A row of `COLUMNS` for each pair of positions in `texts`, whose fingerprints are `keys`."""
     turned = keys[first] > keys[second]
     low, high = np.where(turned, second, first), np.where(turned, first, second)
-    rows = Table(f"pairs-{network.version()}", len(COLUMNS)).rows(
-        pair_keys(keys[low], keys[high]),
-        lambda at: (texts[low[at]], texts[high[at]]),
-        judge,
-        label="Comparing look-alikes",
-        chunk=1024,
-        executor=executor,
-    )
+    # One thread reads words while the other waits for the entailment model.
+    threads = ThreadPoolExecutor(2)
+    try:
+        rows = Table(f"pairs-{network.version()}", len(COLUMNS)).rows(
+            pair_keys(keys[low], keys[high]),
+            lambda at: (texts[low[at]], texts[high[at]]),
+            judge,
+            label="Comparing look-alikes",
+            chunk=512,
+            executor=executor or threads,
+        )
+    finally:
+        threads.shutdown(cancel_futures=True)
     rows[turned] = rows[turned][:, [*MIRROR, SECOND_PROVEN, FIRST_PROVEN, SIMILARITY, UNMATCHED, ENTAILMENT]]
     return rows
 
@@ -69,6 +74,7 @@ def chances(classifier: Network, rows: np.ndarray) -> np.ndarray:
     """The same whichever text comes first."""
     mean: np.ndarray = (classifier.chances(rows) + classifier.chances(features.mirrored(rows))[:, MIRROR]) / 2
     mean[features.clashes(rows), :CONFLICT] *= _CLASH_ODDS
+    mean[features.are_apart(rows), CONFLICT] *= _CLASH_ODDS
     mean /= mean.sum(axis=1, keepdims=True)
     return mean
 

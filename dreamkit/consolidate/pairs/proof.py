@@ -11,7 +11,6 @@ from dreamkit.language.terms import MAX_CHARACTERS, Reading, read
 from dreamkit.language.words import word_set
 
 ALIGNED, RECAST, NEVER = 0.7, 0.93, 2.0
-_MOST_OWN = 8
 _MAX_TERMS = 80
 _FULL_STOP = re.compile(r"(?<=[^\W_]|[)`\"”])[.。]$")
 _CHINESE_SUBJECT = re.compile(r"^用[户戶]的?")
@@ -52,7 +51,7 @@ def entailment_needed(keeper: str, other: str) -> float:
         alignment.covers(one, two) for one in phrasings.of(full) for two in phrasings.of(part)
     ):
         return ALIGNED
-    return RECAST if len(full.keys ^ part.keys) <= _MOST_OWN and recasting.is_recast(full, part) else NEVER
+    return RECAST if recasting.is_recast(full, part) else NEVER
 
 
 def proven(needed: np.ndarray, entailed: np.ndarray) -> np.ndarray:

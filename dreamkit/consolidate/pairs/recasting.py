@@ -17,6 +17,7 @@ from dreamkit.language.words import word_set
 _LIGHT = keys_of(word_set("for to by use go put live make do work date time day name call this every there them"))
 _DUTIES = keys_of(word_set("must need mandatory"))
 _SWEEPING = keys_of(word_set("any all"))
+_ANY_LIGHT = _LIGHT | _DUTIES | _SWEEPING | {USER}
 _SCOPED = keys_of(lexicon.QUANTIFIERS, lexicon.CONDITIONS, lexicon.HEDGES, lexicon.INTENTS, word_set("or not no can"))
 _RELATIVES, _TIMES = keys_of(lexicon.RELATIVES), keys_of(lexicon.TIMES)
 _TENSES = (word_set("was were had did"), word_set("will"), word_set("been being"))
@@ -25,6 +26,8 @@ _KIN = 6
 
 
 def is_recast(first: Reading, second: Reading) -> bool:
+    if _roots(first) != _roots(second):
+        return False
     if any(_is_tangled(text) for text in (first, second)) or _claim(first) != _claim(second):
         return False
     one, other = _heavy(first), _heavy(second)
@@ -43,6 +46,10 @@ def is_recast(first: Reading, second: Reading) -> bool:
         and _values(first) == _values(second)
         and _is_other_grammar(first, second, matched, places != list(range(len(one))))
     )
+
+
+def _roots(text: Reading) -> set[str]:
+    return {key[:_KIN].rstrip("/") for key in text.keys - _ANY_LIGHT}
 
 
 def _heavy(text: Reading) -> list[Term]:

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from dreamkit.language import models, secrets
+from dreamkit.language import secrets
+from dreamkit.mine.likeness import similarities
 from dreamkit.mine.sayings import Saying
 from dreamkit.mine.stance import Stance, overlap, repeats, reverses, stance
 from dreamkit.transcripts.evidence import Quote, stems, thread_count
@@ -108,17 +109,9 @@ def candidates(sayings: Iterable[Saying], least: int) -> list[Candidate]:
     return earned + overflow
 
 
-def similarities(first: Sequence[str], second: Sequence[str]) -> np.ndarray:
-    if not (first and second):
-        return np.zeros((len(first), len(second)))
-    vectors = models.embed([*first, *second])
-    alike: np.ndarray = vectors[: len(first)] @ vectors[len(first) :].T
-    return alike
-
-
 def _among(found: Sequence[Candidate]) -> np.ndarray:
     texts = [candidate.lead.text for candidate in found]
-    return similarities(texts, texts) if len(texts) > 1 else np.ones((len(texts), len(texts)))
+    return similarities(texts, texts)
 
 
 def _earned(candidate: Candidate, least: int) -> bool:

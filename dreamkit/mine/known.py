@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from dreamkit.consolidate import relations
-from dreamkit.mine.candidates import Candidate, similarities
+from dreamkit.mine.candidates import Candidate
+from dreamkit.mine.likeness import in_english, similarities
 from dreamkit.mine.stance import Stance, bare, covers, overlap, repeats, reverses, stance
 from dreamkit.plan import Cited
 
@@ -24,9 +25,21 @@ def standings(found: Sequence[Candidate], written: Sequence[Cited]) -> list[Stan
     if not (found and written):
         return [Standing(None, []) for _ in found]
     texts, existing = [candidate.lead.text for candidate in found], [bare(entry.text) for entry in written]
-    related = relations.compare(texts, existing)
+    related = _related(texts, existing)
     alike = similarities(texts, existing)
     return [_standing(*each, written) for each in zip(found, related, alike, strict=True)]
+
+
+def _related(texts: list[str], existing: list[str]) -> list[relations.Relation]:
+    """The entailment model reads English only."""
+    rows, columns = in_english(texts), in_english(existing)
+    related = [relations.Relation()] * len(texts)
+    for row, found in zip(
+        rows, relations.compare([texts[r] for r in rows], [existing[c] for c in columns]), strict=True
+    ):
+        same, contradicts = (None if at is None else columns[at] for at in (found.same, found.contradicts))
+        related[row] = relations.Relation(same=same, contradicts=contradicts)
+    return related
 
 
 def _standing(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import string
+import sys
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
@@ -52,7 +53,7 @@ class Call:
     @classmethod
     def of(cls, time: float, tool: str, given: Any, actor: str = MAIN) -> Call:
         """A call with the parts of its input that say what was done. File contents are left behind."""
-        call = cls(time, str(tool), actor)
+        call = cls(time, sys.intern(str(tool)), actor)
         if not isinstance(given, dict):
             return call
         if call.kind == SHELL:

@@ -91,6 +91,20 @@ def test_what_is_there_already_is_skipped_and_shows_its_quote(said, mined):
     assert [[quote["source"] for quote in row["evidence"]] for row in plan.extras["entries"]] == [["ses_001"], []]
 
 
+@pytest.mark.parametrize(
+    ("old", "said"),
+    [
+        ("提交信息必须使用中文。", "以后提交信息都用中文写。"),
+        ("禁止直接修改生产数据库", "永远不要直接修改生产环境的数据库。"),
+        ("Use pnpm, not npm.", "From now on always use pnpm instead of npm in this repo."),
+        ("Commit messages are written in English.", "Always write commit messages in English."),
+        ("Run the linter before each commit.", "Always run the linter before committing."),
+    ],
+)
+def test_other_words_for_an_existing_entry_are_skipped(old, said, mined):
+    assert skipped(mined([said], memory=f"- {old}\n")) == ["Line 1 of MEMORY.md says it already."]
+
+
 def test_what_the_agents_instructions_say_is_skipped(mined, project):
     (project / "AGENTS.md").write_text(f"- {RULE}\n")
     assert skipped(mined([RULE])) == ["Line 1 of AGENTS.md says it already."]
@@ -103,6 +117,12 @@ def test_what_the_agents_instructions_say_is_skipped(mined, project):
         ("Use Redis for the job queue.", "We decided to use Postgres for the job queue."),
         ("Always use npm.", "From now on use pnpm instead of npm."),
         ("The staging port is 8080.", "Remember that the staging port is 9090."),
+        ("Always commit the lockfile.", "Never commit the lockfile."),
+        ("2026-11-02: Decided to use REST for the public API.", "We've decided to move the public API to GraphQL."),
+        ("Database: MySQL.", "We are switching from MySQL to PostgreSQL because of JSONB."),
+        ("Sessions are stored in Redis.", "We decided to store sessions in Postgres instead of Redis."),
+        ("测试环境的端口是 8080。", "记住，测试环境的端口是 9090。"),
+        ("消息队列用 RabbitMQ。", "我们决定消息队列改用 Kafka。"),
         ("缓存使用 Memcached。", "我们决定把缓存从 Memcached 换成 Redis。"),
     ],
 )
@@ -120,6 +140,9 @@ def test_a_newer_statement_supersedes_an_entry_once_a_person_agrees(old, said, m
     ("old", "said"),
     [
         ("We use Redis for caching.", "We decided to use Postgres for the job queue."),
+        ("永远不要提交密钥。", "永远不要提交构建产物。"),
+        ("Always run the linter before committing.", "Always run the tests before committing."),
+        ("Use tabs in Go files.", "Always use spaces in Python files."),
         ("Never commit secrets.", "Never commit generated files."),
         ("Packages are published to the npm registry by CI.", "From now on use pnpm instead of npm."),
     ],

@@ -1,4 +1,4 @@
-"""Invented memories of varied wording, with the share of copies, paraphrases and changed values that real stores have."""
+"""Invented memories of varied wording, among them copies, paraphrases and changed values."""
 
 from __future__ import annotations
 
@@ -11,41 +11,7 @@ import pandas as pd
 
 COPIES, PARAPHRASES, CHANGES = 0.02, 0.08, 0.02
 _SLOT = re.compile(r"\{(\w+?)\d?\}")
-_SYLLABLES = [
-    "ba",
-    "be",
-    "da",
-    "do",
-    "el",
-    "en",
-    "fa",
-    "gi",
-    "ha",
-    "il",
-    "ja",
-    "ka",
-    "ki",
-    "la",
-    "li",
-    "ma",
-    "mi",
-    "na",
-    "no",
-    "or",
-    "pa",
-    "ra",
-    "ri",
-    "sa",
-    "so",
-    "ta",
-    "ti",
-    "ul",
-    "va",
-    "vi",
-    "wen",
-    "ya",
-    "zo",
-]
+_SYLLABLES = [first + vowel for first in "bdfghklmnprstvz" for vowel in "aio"]
 _WORDS = {
     "city": "Lisbon,Osaka,Nairobi,Tallinn,Quito,Perth,Leeds,Austin,Pune,Malmö,Cusco,Hanoi,Turin,Accra,Calgary,Busan",
     "food": "ramen,paella,lentil soup,sourdough,mango,goat cheese,dumplings,falafel,risotto,oysters,tacos,kimchi",

@@ -164,8 +164,8 @@ class Audit(Displayed):
         taken, rows = self._taken(found), self.statements.rows
         if at_least:
             taken.update(number for number in self.statements.repeated if len(rows[number]) > _FEW_COPIES)
-        groups = grouping.timelines(self.evidence, settings.conflict_threshold, taken, at_least)
-        return [proposal for group in groups for proposal in self._arbiter.proposals(group)]
+        groups = grouping.timelines(self.evidence, settings.conflict_threshold, taken)
+        return [p for group in groups for p in self._arbiter.proposals(group) if p.score >= at_least]
 
 
 class _Claims:

@@ -11,6 +11,7 @@ from dreamkit.language.terms import Reading, read
 from dreamkit.plan import Proposal, proposal_id
 
 _SHOWN_WORDS = 6
+_ROLES = {"", "user", "assistant"}
 
 
 class Arbiter:
@@ -27,6 +28,8 @@ class Arbiter:
             members.sort(key=lambda member: age_order(member[0]))
             score = max(self._scores.get(pair, 0.0) for pair in combinations(group, 2))
             can_settle = sum(memory.pinned for memory, _ in members) < 2
+            # "Lives in Oslo" from one speaker and "Lives in Rome" from another are two facts.
+            can_settle &= len({memory.actor for memory, _ in members} - _ROLES) < 2
             self._built[group] = [_conflict(members, score)] if can_settle else []
         return self._built[group]
 

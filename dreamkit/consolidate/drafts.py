@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Sequence
+
+from rapidfuzz.distance import Prefix
 
 from dreamkit.consolidate.pairs.proof import plain
 from dreamkit.language.words import HAN, word_set
@@ -32,7 +33,7 @@ def draft(texts: Sequence[str]) -> str:
 def _continued(base: str, other: str) -> str | None:
     """ "Ran a race in May" and "Ran a race with Bo" give "Ran a race in May, and with Bo"."""
     first, second = base.rstrip(".").split(" "), other.rstrip(".").split(" ")
-    shared = len(os.path.commonprefix([first, second]))
+    shared = Prefix.similarity(first, second)
     if not 3 <= shared < min(len(first), len(second)) or _NARROWS.search(" ".join(first + second)):
         return None
     if first[shared] not in _ADDS_ON or second[shared] not in _ADDS_ON:

@@ -50,9 +50,11 @@ class Evidence:
     @cached_property
     def covers(self) -> dict[tuple[int, int], float]:
         """For related (keeper, other), how likely it is that the keeper leaves nothing out."""
-        related = np.flatnonzero((self.merge >= 0.02) & (self.verdicts[:, :CONFLICT].sum(axis=1) > 0))
+        related = np.flatnonzero(self.merge >= 0.02)
         rows = self.verdicts[related].astype(float)
-        shares = (rows[:, [FIRST_COVERS, SECOND_COVERS]] + rows[:, [SAME]]) / rows[:, :CONFLICT].sum(axis=1)[:, None]
+        shares = (rows[:, [FIRST_COVERS, SECOND_COVERS]] + rows[:, [SAME]]) / rows[:, :CONFLICT].sum(axis=1).clip(1e-6)[
+            :, None
+        ]
         first, second = self.first[related].tolist(), self.second[related].tolist()
         return dict(zip(zip(first + second, second + first, strict=True), shares.T.ravel().tolist(), strict=True))
 

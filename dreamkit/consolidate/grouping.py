@@ -37,12 +37,10 @@ def merge_groups(
     return crowds + cliques((pair for pair in strong if crowded.isdisjoint(pair)), weak.__contains__)
 
 
-def timelines(evidence: Evidence, threshold: float, taken: Collection[int], at_least: float = 0) -> list[Group]:
+def timelines(evidence: Evidence, threshold: float, taken: Collection[int]) -> list[Group]:
     """Statements of which each disagrees with each other one, or repeats it."""
     weak = evidence.above(evidence.conflict, threshold * WEAKEST_LINK)
-    strong = [
-        (a, b) for (a, b), s in weak.items() if s >= max(threshold, at_least) and a not in taken and b not in taken
-    ]
+    strong = [(a, b) for (a, b), s in weak.items() if s >= threshold and a not in taken and b not in taken]
     repeats = evidence.above(evidence.merge, COVERED) if strong else {}
     return cliques(strong, lambda pair: pair in weak or pair in repeats)
 

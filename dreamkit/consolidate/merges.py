@@ -53,7 +53,7 @@ class Merger:
             chosen = [member for member in others if self._covers(keeper.number, member.number)]
         used = {keeper.number, *(member.number for member in chosen)}
         left = [p for number in group if number not in used for p in self.proposals((number,))]
-        return [self._proposal(keeper, chosen), *left] if chosen else left
+        return [self._proposal(keeper, chosen, group), *left] if chosen else left
 
     def _keeper(self, group: Group, members: list[Member]) -> Member:
         """Pinned before all; then whichever leaves the least out, is a person's own, is fullest, and is newest."""
@@ -93,14 +93,20 @@ class Merger:
             return "The wording differs, so check that nothing is lost."
         return next((doubt for differs, doubt in _DOUBTS if differs(keeper.memory, member.memory)), "")
 
-    def _proposal(self, keeper: Member, others: list[Member]) -> Proposal:
+    def _score(self, numbers: list[int], group: set[int]) -> float:
+        """That of the least firmly attached statement."""
+        if len(numbers) == 1:
+            return 1.0
+        partners = self.evidence.partners
+        return min(max(self._scores.get((min(a, b), max(a, b)), 0.0) for b in partners[a] & group) for a in numbers)
+
+    def _proposal(self, keeper: Member, others: list[Member], group: Group) -> Proposal:
         numbers = list(dict.fromkeys(member.number for member in (keeper, *others)))
         adding = [number for number in numbers if not self._covers(keeper.number, number)]
         text = draft([self.statements.texts[number] for number in (keeper.number, *adding)]) if adding else None
         relation = "overlap" if adding else "covers" if len(numbers) > 1 else "copies"
         doubt = next(filter(None, (self._doubt(keeper, member) for member in others)), "")
         cited = tuple(memory.cited for memory in sorted((m.memory for m in (keeper, *others)), key=age_order))
-        pairs = ((min(keeper.number, number), max(keeper.number, number)) for number in numbers[1:])
         return Proposal(
             proposal_id("merge", "duplicate", cited),
             "merge",
@@ -109,7 +115,7 @@ class Merger:
             f"{_why(relation, cited)} {'' if adding else doubt}".strip(),
             keep=keeper.memory.cited.id,
             text=text,
-            score=min((self._scores.get(pair, 0.0) for pair in pairs), default=1.0),
+            score=self._score(numbers, set(group)),
             safe=not doubt,
             details={"group": _TITLES[relation], "relation": relation},
         )
@@ -124,7 +130,9 @@ def _why(relation: str, memories: Sequence[object]) -> str:
 
 
 def _is_dated_apart(keeper: Memory, other: Memory) -> bool:
-    return keeper.cited.date != other.cited.date and bool(RELATIVE_DATE.search(other.cited.text))
+    """ "Tomorrow" is another day in each, and the survivor takes the later date."""
+    moved = (other, keeper) if other.time > keeper.time else (other,)
+    return keeper.cited.date != other.cited.date and any(RELATIVE_DATE.search(memory.cited.text) for memory in moved)
 
 
 def _is_placed_apart(keeper: Memory, other: Memory) -> bool:

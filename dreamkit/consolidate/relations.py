@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -45,7 +46,7 @@ def compare(new: Sequence[str], existing: Sequence[str]) -> list[Relation]:
     asking, near = neighbours.nearest(vectors[: len(new)], vectors[len(new) :])
     rows = judge.verdicts(texts, keys, asking, near + len(new))
     spans = np.searchsorted(asking, np.arange(len(new) + 1))
-    found = [_relation(near[start:end], rows[start:end]) for start, end in zip(spans, spans[1:], strict=False)]
+    found = [_relation(near[start:end], rows[start:end]) for start, end in pairwise(spans)]
     # Long texts that begin alike have one vector, and could hide a copy among them.
     copies = {plain(text): at for at, text in reversed(list(enumerate(existing)))}
     return [

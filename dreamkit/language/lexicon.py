@@ -4,26 +4,17 @@ from __future__ import annotations
 
 from dreamkit.language.words import word_set
 
-MONTHS = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-]
+MONTHS = (
+    *("january", "february", "march", "april", "may", "june"),
+    *("july", "august", "september", "october", "november", "december"),
+)
 TIMES = word_set(
     """monday tuesday wednesday thursday friday saturday sunday weekday weekend morning afternoon evening night noon
     midnight spring summer autumn fall winter second minute hour day week fortnight month quarter year decade hourly
     daily nightly weekly biweekly fortnightly monthly bimonthly quarterly yearly annual annually biannual biennial am pm
     today tonight tomorrow yesterday ago next last early late
-    周一 周二 周三 周四 周五 周六 周日 周末 工作日 早上 上午 中午 下午 晚上 白天 夜间 春天 夏天 秋天 冬天 春季 夏季 秋季 冬季"""
+    周一 周二 周三 周四 周五 周六 周日 周末 工作日 早上 上午 中午 下午 晚上 白天 夜间 春天 夏天 秋天 冬天 春季 夏季
+    秋季 冬季"""
 ) | frozenset(MONTHS)
 RELATIVES = word_set(
     """mother father mom mum dad parent sister brother sibling son daughter child kid wife husband spouse partner
@@ -45,7 +36,8 @@ CHANGES = word_set(
     lowered increased decreased reduced extended shortened postponed delayed rescheduled cancelled canceled quit stopped
     left dropped removed deleted retired deprecated discontinued sold resigned ended became again new since currently
     nowadays promoted transferred relocated updated fixed resolved abandoned resumed these reverted gave took
-    现在 已 已经 改 改为 改成 改到 改用 换 换成 换到 不再 搬 搬到 迁移 迁到 升级 取消 停 停用 下线 离职 辞职 调整 推迟 延期 提高 缩短 放弃 再
+    现在 已 已经 改 改为 改成 改到 改用 换 换成 换到 不再 搬 搬到 迁移 迁到 升级 取消 停 停用 下线 离职 辞职 调整
+    推迟 延期 提高 缩短 放弃 再
     目前 涨 新 ahora ya agora maintenant plus jetzt mehr теперь больше"""
 )
 HEDGES = word_set(

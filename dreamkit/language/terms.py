@@ -50,7 +50,8 @@ _PLAIN = re.compile(r"[^\W\d_]+(?:[-'][^\W\d_]+)*")
 _AMOUNT = re.compile(r"(\d+)-([a-z-]+)")
 _NUMBER = re.compile(r"[-+−~<>≤≥$€£¥]{0,2}\d[\d.:,]*(?:st|nd|rd|th|[kKMB]|xx)?")
 _STATE_OPENING = re.compile(
-    r"(?:Allergic|Afraid|Grateful|Happy|Passionate|Proud|[A-Z][a-z]+(?:ing|ed)) (?:an?|the|to|for|on|about|of|in|by|with|forward) "
+    r"(?:Allergic|Afraid|Grateful|Happy|Passionate|Proud|[A-Z][a-z]+(?:ing|ed)) "
+    r"(?:an?|the|to|for|on|about|of|in|by|with|forward) "
 )
 _OPENERS, _CLOSERS = "([\"'“‘«*,;:", ")]\"'”’»*.,;:!"
 _BREAKS = frozenset(".,;:!()—–-。、")

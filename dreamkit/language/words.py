@@ -26,7 +26,8 @@ _ENGLISH_GLUE = word_set(
     there here will would own up"""
 )
 STOP_WORDS = _ENGLISH_GLUE | word_set(
-    """的 了 着 过 是 在 有 和 与 及 或 也 都 就 还 又 很 把 被 给 对 从 向 于 为 以 而 之 其 这 那 个 一个 我 你 他 她 它
+    """的 了 着 过 是 在 有 和 与 及 或 也 都 就 还 又 很 把 被 给 对 从 向 于 为 以 而 之 其 这 那 个 一个 我 你 他
+    她 它
     我们 他们 用户 用戶 地 得 吗 呢 吧 啊 会 要 来 去 到 上 里 中 由 并 等 所"""
 )
 _ENGLISH_SIGNS = _ENGLISH_GLUE - word_set("a an in on do as so me was i am has her to for at by will is of we also")

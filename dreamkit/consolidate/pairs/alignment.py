@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Iterator
+
+from rapidfuzz.distance import Prefix
 
 from dreamkit.consolidate.pairs.phrasings import BE, MARKERS, Terms, is_participle
 from dreamkit.language import lexicon
@@ -100,7 +101,7 @@ def is_same_word(one: Term, other: Term) -> bool:
         return is_plural or (first == second and (one.opens or other.opens))
     if stem(first) != stem(second):
         return True
-    shared = len(os.path.commonprefix([first, second]))
+    shared = Prefix.similarity(first, second)
     return all(_ENDING.fullmatch(word[shared:]) for word in (first, second))
 
 

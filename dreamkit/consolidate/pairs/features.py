@@ -59,7 +59,7 @@ def closeness(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def clashes(rows: np.ndarray) -> np.ndarray:
-    """Pairs that cannot be one fact: each has a number of its own, or they differ in little but a name, time or role."""
+    """Pairs that cannot be one fact: each has its own number or name, or a time, a role or a "not" differs."""
     first, second, both = _columns(rows)
     is_slight = np.maximum(first["own"], second["own"]) < log1p(1.5)
     differs = both["times_clash"] + both["polarity"] > 0
@@ -73,7 +73,8 @@ def are_apart(rows: np.ndarray) -> np.ndarray:
     first, second, both = _columns(rows)
     values = both["names_apart"] + both["numbers_clash"] + both["times_clash"]
     found: np.ndarray = (both["names_apart"] > 0) & (values > 1) & (first["changed"] + second["changed"] == 0)
-    return found & (both["shared_names"] == 0) & (first["own_opening"] + second["own_opening"] > 0)
+    found &= (both["shared_names"] == 0) & (first["own_opening"] + second["own_opening"] > 0)
+    return found
 
 
 def _columns(rows: np.ndarray) -> list[dict[str, np.ndarray]]:

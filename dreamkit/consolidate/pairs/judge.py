@@ -60,8 +60,9 @@ def judge(pairs: Sequence[Pair]) -> np.ndarray:
     with watching(lambda *_: None):
         for chosen, decide in ((english, _english), (~english, _multilingual)):
             if chosen.any():
-                rows[chosen] = decide([pairs[at] for at in np.flatnonzero(chosen)], weights)
-    rows[[proof.is_copy(*pair) for pair in pairs], FIRST_PROVEN:SIMILARITY] = 1
+                rows[chosen] = decide([pairs[at] for at in np.flatnonzero(chosen).tolist()], weights)
+    rows[[proof.repeats(first, second) for first, second in pairs], FIRST_PROVEN] = 1
+    rows[[proof.repeats(second, first) for first, second in pairs], SECOND_PROVEN] = 1
     return _trusting_proofs(rows)
 
 
@@ -113,7 +114,7 @@ def _english(pairs: Sequence[Pair], weights: Weights) -> np.ndarray:
     allowed = (needed < proof.NEVER) | (needed[:, ::-1] == proof.RECAST)
     due = np.flatnonzero((1 - found[:, DISTINCT] >= GATE) | allowed.any(axis=1))
     entailed = np.full((len(pairs), 2, 3), np.nan)
-    entailed[due] = entailments([pairs[at] for at in due], allowed[due])
+    entailed[due] = entailments([pairs[at] for at in due.tolist()], allowed[due])
     read_whole = ~np.isnan(entailed).all(axis=(1, 2))
     found[read_whole] = chances(weights.entailment, features.with_entailment(rows, entailed)[read_whole])
     proven = proof.proven(needed, entailed[:, :, models.ENTAILS])

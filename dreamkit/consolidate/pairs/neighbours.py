@@ -55,7 +55,7 @@ def similarities(vectors: np.ndarray, first: np.ndarray, second: np.ndarray) -> 
 
 
 def positions(ranks: np.ndarray) -> np.ndarray:
-    return _LAST - (ranks & _LAST)
+    return np.asarray(_LAST - (ranks & _LAST))
 
 
 def _rank(products: np.ndarray, at: np.ndarray) -> np.ndarray:

@@ -28,9 +28,9 @@ def plain(text: str) -> str:
     return text[0].lower() + text[1:] if opening.istitle() and opening.isalpha() and opening != text else text
 
 
-def is_copy(first: str, second: str) -> bool:
-    """Whether the two differ in nothing but the spelling of their subject and what `plain` drops."""
-    return _CHINESE_SUBJECT.sub("", plain(first)) == _CHINESE_SUBJECT.sub("", plain(second))
+def repeats(keeper: str, other: str) -> bool:
+    """Whether `other` is `keeper` over again, at most without its Chinese "user". This needs no model."""
+    return plain(other) in (plain(keeper), _CHINESE_SUBJECT.sub("", plain(keeper)))
 
 
 def entailment_needed(keeper: str, other: str) -> float:

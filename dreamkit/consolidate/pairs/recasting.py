@@ -5,8 +5,9 @@ They must have the same words but for light ones, in another grammar, with no tw
 
 from __future__ import annotations
 
-import os
 from itertools import pairwise
+
+from rapidfuzz.distance import Prefix
 
 from dreamkit.consolidate.pairs.alignment import is_same_word
 from dreamkit.consolidate.pairs.phrasings import BE, MARKERS
@@ -60,7 +61,7 @@ def _heavy(text: Reading) -> list[Term]:
 def _is_kin(one: Term, other: Term) -> bool:
     if is_same_word(one, other):
         return True
-    shared = len(os.path.commonprefix([one.text.lower(), other.text.lower()]))
+    shared = Prefix.similarity(one.text.lower(), other.text.lower())
     endings = {term.text[shared:] for term in (one, other)}
     return one.kind == other.kind == "word" and shared >= _KIN and endings in ({"ic", "y"}, {"", "ity"}, {"t", "ce"})
 

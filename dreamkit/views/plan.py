@@ -19,6 +19,14 @@ from dreamkit.views.wording import count, day, listed, short_path, shorten, titl
 
 MAX_SIDES = 6
 MAX_CHARACTERS = 1500
+_NOUNS = {
+    "remove": "memory",
+    "move": "entry",
+    "update": "memory",
+    "add": "entry",
+    "create": "file",
+    "restore": "memory",
+}
 _GROUPS = {
     "duplicate": "Duplicates",
     "contradiction": "Conflicts",
@@ -147,8 +155,8 @@ def cards(proposals: Iterable[Proposal], *, limit: int | None = None) -> Markup:
     return pieces.stack(Markup('<div class="dk-list">{}</div>').format(Markup().join(map(card, shown))), more)
 
 
-def effect(proposals: Iterable[Proposal]) -> str:
-    """What applying would do, such as `remove 3 memories and rewrite 1`."""
+def effect(proposals: Iterable[Proposal], *, past: bool = False) -> str:
+    """What applying would do, or did, such as `remove 3 memories and add 1 entry`."""
     done: Counter[str] = Counter()
     for proposal in proposals:
         additions, moved = proposal.due_additions, _moves(proposal)
@@ -159,15 +167,8 @@ def effect(proposals: Iterable[Proposal]) -> str:
             done["create" if additions[0].placement == "file" else "add"] += not moved
         elif proposal.kind == "rewrite" or proposal.text is not None:
             done["update"] += 1
-    nouns = {
-        "remove": "memory",
-        "move": "entry",
-        "update": "memory",
-        "add": "entry",
-        "create": "file",
-        "restore": "memory",
-    }
-    return listed([f"{verb} {count(done[verb], noun)}" for verb, noun in nouns.items() if done[verb]])
+    verbs = {verb: verb.removesuffix("e") + "ed" if past else verb for verb in _NOUNS if done[verb]}
+    return listed([f"{spelt} {count(done[verb], _NOUNS[verb])}" for verb, spelt in verbs.items()])
 
 
 def group_table(plan: Plan) -> Markup:

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections import Counter
-
 from markupsafe import Markup
 
 from dreamkit.runs.journal import Change, Entry
 from dreamkit.views import pieces
 from dreamkit.views.diffs import word_diff
 from dreamkit.views.display import view
-from dreamkit.views.wording import count, listed
+from dreamkit.views.plan import effect
+from dreamkit.views.wording import count
 
 MAX_REFUSALS = 5
 
@@ -45,11 +44,8 @@ def _headline(run: Entry) -> Markup:
         return pieces.notice("Nothing was changed.")
     if run.state == "undone":
         return pieces.notice(f"Run {run.id} was taken back.", "good", title="Undone.")
-    verbs = Counter(_verb(change) for change in run.changes() if change.in_effect)
-    parts = [f"{verb} {count(verbs[verb], 'memory')}" for verb in ("removed", "updated", "added") if verbs[verb]]
-    parts += [f"changed only the fields of {count(verbs['fields'], 'memory')}"] if verbs["fields"] else []
     title = f"Applied {count(len(run.active), 'change')}."
-    return pieces.notice(f"Run {run.id} {listed(parts) or 'is in effect'}.", "good", title=title)
+    return pieces.notice(f"Run {run.id} {effect(run.applied, past=True) or 'is in effect'}.", "good", title=title)
 
 
 def _points(title: str, points: list[str]) -> Markup:
@@ -60,7 +56,7 @@ def _points(title: str, points: list[str]) -> Markup:
 def _verb(change: Change) -> str:
     if change.before is None or change.after is None:
         return "added" if change.before is None else "removed"
-    return "fields" if change.before == change.after else "updated"
+    return "fields only" if change.before == change.after else "updated"
 
 
 def change_table(changes: list[Change]) -> Markup:

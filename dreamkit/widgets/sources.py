@@ -185,7 +185,7 @@ def _found_stores() -> list[str]:
 
 STORE = SourceKind(
     "Memory store",
-    "Give the path of a mem0 folder or config, an export, or a MEMORY.md",
+    "Give the path of a mem0 folder or config, an export or a MEMORY.md, or type pi or platform",
     demo=lambda: demo.workspace() / "mem0.json",
     within=lambda path: path,
     found=_found_stores,

@@ -59,9 +59,9 @@ def test_a_double_click_applies_once_and_undo_restores_ids_payloads_and_vectors(
     assert notebook.page.evaluate("window.hacked") is None
     assert "Fake-pass-1" not in notebook.page.content()
 
-    for dark, ink in ((False, "rgb(31, 36, 48)"), (True, "rgb(230, 232, 238)")):
+    for dark, green in ((False, "rgb(28, 124, 74)"), (True, "rgb(95, 203, 143)")):
         notebook.set_dark(dark)
-        expect(notebook.text("Undone.")).to_have_css("color", ink)
+        expect(notebook.text("= Keep")).to_have_css("color", green)
 
 
 def test_the_keyboard_decides_and_edits_and_a_new_kernel_remembers(lab, mem0):

@@ -12,7 +12,7 @@ from dreamkit.errors import DreamkitError
 from dreamkit.runs import journal, leftovers
 from dreamkit.runs.converge import converge
 from dreamkit.runs.holding import holding
-from dreamkit.stores.base import Store
+from dreamkit.stores.base import Store, store_key
 from dreamkit.stores.writing import Writer
 
 
@@ -36,6 +36,7 @@ class Run(journal.Entry):
         if self.state != "empty":
             with self._held() as writers:
                 leaving = self.with_dependants(proposal_ids or self.active)
+                self._check_undo(writers, set(self.active) - leaving)
                 self.undone += [id for id in self.active if id in leaving]
                 self.active = [id for id in self.active if id not in leaving]
                 self.state, self.notes = "undoing", []
@@ -60,6 +61,12 @@ class Run(journal.Entry):
 
     def carry_out(self, writers: Mapping[str, Writer]) -> None:
         converge(self, writers, before_closing=lambda: leftovers.clear(self, writers))
+
+    def _check_undo(self, writers: Mapping[str, Writer], staying: set[str]) -> None:
+        """An undo that was begun and cannot end would stand in the way of every later run."""
+        for part in self.parts:
+            if part.writing is None and (steps := {n for n in part.landed if not part.steps[n].is_due(staying)}):
+                writers[store_key(part.address)].check_undo(part, steps)
 
     @contextmanager
     def _held(self) -> Iterator[dict[str, Writer]]:

@@ -73,6 +73,11 @@ class FileWriter(Writer):
     def disturbed(self, part: Part, steps: set[int]) -> set[int]:
         return set() if self.read() == self.rendered(part, part.landed) else steps
 
+    def check_undo(self, part: Part, steps: set[int]) -> None:
+        check_writable(self.path)
+        if (now := self.read()) != self.rendered(part, part.landed):
+            self._around_edits(part, steps, now)
+
     def write(self, part: Part, forward: set[int], backward: set[int]) -> set[int]:
         now = self.read()
         left: set[int] = set()
@@ -90,7 +95,7 @@ class FileWriter(Writer):
 
     def _around_edits(self, part: Part, backward: set[int], now: str | None) -> tuple[str | None, set[int]]:
         if now is None:
-            if part.context["base"] is None or not backward:
+            if not any(part.steps[index].before for index in backward):
                 return None, set()
             raise DreamkitError(f"{self.path} is gone, so its changes cannot be undone. Put the file back first.")
         base = self.split(part.context["base"] or "", part)

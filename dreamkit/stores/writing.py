@@ -116,6 +116,10 @@ class Writer(ABC):
     def disturbed(self, part: Part, steps: set[int]) -> set[int]:
         """Those of the steps whose memories are not as the run expects them."""
 
+    def check_undo(self, part: Part, steps: set[int]) -> None:
+        """Raises if these steps could not be taken back, before the journal commits to it. Writes nothing."""
+        return
+
     @abstractmethod
     def write(self, part: Part, forward: set[int], backward: set[int]) -> set[int]:
         """Make some steps and take others back. Returns those left alone because someone has edited there."""

@@ -85,6 +85,7 @@ def test_a_read_only_file_is_left_whole_by_apply_and_by_undo(name, tmp_path):
         with pytest.raises(dk.DreamkitError, match="read-only"):
             work()
         assert scene.state() == before
+        assert not any(run.interrupted for run in list_runs())
         scene.file.chmod(0o644)
         work()
         assert scene.state() != before
@@ -103,6 +104,25 @@ def test_a_read_only_database_is_refused_before_any_write(agent, which):
     for file in files:
         file.chmod(0o644)
     assert (scene.state(), list_runs()) == (before, [])
+
+
+def test_an_undo_that_cannot_be_made_does_not_stand_in_the_way_of_later_runs(tmp_path):
+    scene = FileScene("memories.csv", tmp_path)
+    run = dk.apply(scene.plan)
+    scene.file.write_text("memory,id\nHas a cat,m9\nPinged Slack,m8\n")
+    with pytest.raises(dk.DreamkitError, match="columns or layout"):
+        run.undo()
+    assert dk.apply(plan_of(scene.store, prune(scene.store, "Pinged Slack"))).state == run.state == "applied"
+
+
+def test_undo_does_not_need_an_archive_that_was_deleted_since(tmp_path):
+    scene = FileScene("MEMORY.md", tmp_path)
+    before, archive = scene.state(), scene.folder / "MEMORY.archive.md"
+    archive.write_text("- Sold the van\n")
+    run = dk.apply(scene.plan)
+    archive.unlink()
+    run.undo()
+    assert scene.state() == before
 
 
 def in_threads(works):

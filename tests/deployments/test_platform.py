@@ -12,6 +12,7 @@ import pytest
 import dreamkit as dk
 from dreamkit.cli import main
 from dreamkit.consolidate import actions
+from dreamkit.errors import StoreBusyError
 from dreamkit.plan import Plan
 from dreamkit.runs import comparison, snapshots
 from dreamkit.runs.run import list_runs
@@ -283,6 +284,16 @@ def test_pis_plan_is_applied_and_undone_from_another_folder(pi_project, platform
     assert sorted(texts(store)) == ["reworded", "session"]
     assert not main(["undo"])
     assert sorted(texts(store)) == ["project", "session"]
+
+
+def test_apply_waits_while_pi_dreams(pi_project):
+    store, lock = dk.open("pi"), pi.default_config().with_name("mem0-dream.lock")
+    plan = plan_of(store, prune(store, "project"))
+    lock.write_text(json.dumps({"pid": 1, "startedAt": int(time.time() * 1000)}))
+    with pytest.raises(StoreBusyError, match="A dream holds"):
+        dk.apply(plan)
+    lock.unlink()
+    assert (len(dk.apply(plan).applied), lock.exists()) == (1, False)
 
 
 @pytest.mark.parametrize("source", ["pi:globl", "pi:session", "pi:project=typo", "pi:user=ana", "pi:user_id="])

@@ -1,4 +1,6 @@
+import base64
 import json
+import pickle
 import sqlite3
 from contextlib import closing
 
@@ -63,6 +65,24 @@ def test_undo_restores_ids_payloads_and_vectors_to_the_bit(memory, tmp_path):
     assert points(memory) == before
     assert [event["event"] for event in memory.history(id)] == ["ADD", "UPDATE", "UPDATE"]
     release(memory)
+    assert reread(tmp_path) == before
+
+
+def test_a_keyword_vector_and_a_key_from_another_python_are_handled(memory, tmp_path):
+    from qdrant_client import models
+
+    id = remember(memory, "Heartbeat ok")
+    keywords = {"bm25": models.SparseVector(indices=[3, 8], values=[0.25, 1.5])}
+    memory.vector_store.client.update_vectors("mem0", [models.PointVectors(id=id, vector=keywords)])
+    before = points(memory)
+    release(memory)
+    with closing(sqlite3.connect(tmp_path / "qdrant/collection/mem0/storage.sqlite")) as db, db:
+        keys = [base64.b64encode(pickle.dumps(id, protocol)).decode() for protocol in (5, 4)]
+        assert db.execute("UPDATE points SET id = ? WHERE id = ?", keys).rowcount == 1
+    store = dk.open(tmp_path / "qdrant")
+    run = dk.apply(plan_of(store, prune(store, "Heartbeat ok")))
+    assert id not in reread(tmp_path)
+    run.undo()
     assert reread(tmp_path) == before
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -81,7 +80,6 @@ def _live_backend(provider: str, memory: Any) -> Backend:
         case "qdrant" | "chroma":
             return _by_client(provider, store.client, collection)
         case "pgvector":
-            store._ensure_collection()  # a new `Memory` makes its table on first use, whatever that use is
             return _backend(provider, {"connection_pool": store.connection_pool, "collection_name": collection}, Path())
         case "faiss":
             return FaissFolder(Path(store.path), collection, memory)
@@ -109,7 +107,7 @@ def _backend(provider: str, options: Options, base: Path) -> Backend:
             return _by_client(provider, options["client"], collection)
         case "qdrant" if has_host or options.get("url"):
             return QdrantServer.from_options(options, collection)
-        case "chroma" if has_host or options.get("tenant"):
+        case "chroma" if has_host or (options.get("tenant") and options.get("api_key")):
             return ChromaService.from_options(options, collection)
         case "qdrant" | "chroma" if options.get("host") or options.get("api_key"):
             raise DreamkitError(f"The config names no whole {provider} server. Give both its host and its port.")
@@ -120,7 +118,7 @@ def _backend(provider: str, options: Options, base: Path) -> Backend:
         case _ if options.get("path") == ":memory:":
             raise DreamkitError("A store in memory lives only in its `Memory`. Pass that to `dk.open`.")
         case _ if provider in _FOLDERS:
-            folder = Path(options.get("path") or Path(tempfile.gettempdir(), provider)).expanduser()
+            folder = Path(options.get("path") or f"/tmp/{provider}").expanduser()  # mem0's default on every system
             return _FOLDERS[provider](base / folder, collection)
     raise DreamkitError(
         f"A config can open qdrant, pgvector, chroma or faiss, not {provider}: mem0 would create what it does not "

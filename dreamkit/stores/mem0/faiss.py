@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import json
-import os
-import shutil
 from collections.abc import Collection, Mapping
 from contextlib import AbstractContextManager, nullcontext
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 from dreamkit.errors import DreamkitError
-from dreamkit.files import check_writable, write_text
+from dreamkit.files import check_writable, drop_scratch, write_text
 from dreamkit.stores.mem0.backend import ENTITIES, Backend, Points, chosen_collection, packed, unpacked
 from dreamkit.stores.mem0.public import PublicPoints
 from dreamkit.stores.rowwise import Record
@@ -37,8 +36,9 @@ class FaissFolder(Backend):
         return nullcontext(_FaissPoints(self.folder, self.collection, {own.collection_name: own for own in stores}))
 
     def points(self) -> AbstractContextManager[Points]:
-        for suffix in ("faiss", "json"):
-            check_writable(self.folder / f"{self.collection}.{suffix}")
+        for name, suffix in product((self.collection, self.collection + ENTITIES), ("faiss", "json")):
+            check_writable(self.folder / f"{name}.{suffix}")
+            drop_scratch(self.folder / f"{name}.{suffix}")
         return self.reading()
 
 
@@ -76,12 +76,7 @@ class _FaissPoints(PublicPoints):
 
         index = faiss.IndexFlat(self.vector_store.index.d, self.vector_store.index.metric_type)
         index.add(vectors)
-        scratch = self.folder / f".dreamkit-{self.name}"
-        with Path(shutil.copy(self.index_file, scratch)).open("wb") as stream:
-            stream.write(faiss.serialize_index(index).tobytes())
-            stream.flush()
-            os.fsync(stream.fileno())
-        scratch.replace(self.index_file)
+        write_text(self.index_file, faiss.serialize_index(index).tobytes())
         self.vector_store.index = index
 
     def _positions(self) -> dict[str, int]:

@@ -52,6 +52,8 @@ class PgVector(Backend):
             if not hasattr(pool, "connection"):
                 raise DreamkitError("This connection pool is psycopg2's. Give a connection_string instead.")
             return cls(pool.connection, collection)
+        if not (options.get("connection_string") or options.get("host")):
+            raise DreamkitError("The config names no PostgreSQL server. Give its host or a connection_string.")
         given = {name: options.get(name) for name in ("host", "port", "user", "password")}
         given = {} if options.get("connection_string") else {**given, "dbname": options.get("dbname") or "postgres"}
         given |= {"sslmode": options.get("sslmode"), "connect_timeout": 15}

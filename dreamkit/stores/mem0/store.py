@@ -131,9 +131,11 @@ class _Mem0Writer(RowWriter):
             part = super().stage(changes)
             links = entities.planned_links(self._entities, changes, part.steps) if self._entities else {}
         part.context = {"stamp": uuid.uuid4().hex, **links}
-        if isinstance(place := self._history([step.key for step in part.steps]), Path):
-            check_writable(place)
+        self._check_history(part)
         return part
+
+    def check_undo(self, part: Part, steps: set[int]) -> None:
+        self._check_history(part)
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -178,6 +180,10 @@ class _Mem0Writer(RowWriter):
     def _payload(self, edit: Edit) -> Fields:
         absorbed = [self.fetched[id]["payload"] for id in edit.absorb]
         return self.store.reader.revised(self.fetched[edit.id]["payload"], edit, absorbed)
+
+    def _check_history(self, part: Part) -> None:
+        if isinstance(place := self._history([step.key for step in part.steps]), Path):
+            check_writable(place)
 
     def _history(self, ids: Collection[str]) -> history.Place | None:
         place = self.store.history_place or history.find(Path(self.address["location"]), ids)

@@ -36,7 +36,8 @@ def add(words: list[str], *, cron: bool) -> None:
         job.save()
     print(f"Scheduled job {job.id}. Next run: {judge(job, settings, moment()).outlook}.")
     if not cron:
-        print(f"The crontab was not changed. Have your scheduler run this every 5 minutes:\n{shlex.join(crontab.TICK)}")
+        print("The crontab was not changed. Have your scheduler run this every 5 minutes, with the same DREAMKIT_HOME:")
+        print(shlex.join(crontab.TICK))
 
 
 def remove(id: str) -> None:

@@ -34,6 +34,8 @@ _GROUPS: dict[Coverage, str] = {
     "covered": "Covered",
     "no fact": "Held no fact",
 }
+_PROBABLE = 0.9
+"""Stricter than for a merge, since a needless flag costs a glance and a missed one costs the fact."""
 _ORDER = (*_GROUPS, None)
 
 
@@ -116,7 +118,7 @@ class Comparison(Displayed):
         if difference.nearest and difference.nearest is not difference.after:
             near = difference.nearest.cited
             details["evidence"] = [{"quote": near.text, "date": near.date, "source": near.file}]
-        reason = "lost" if difference.coverage == "lost" else "covered"
+        reason = difference.coverage.replace(" ", "_")
         present = difference.after.cited if difference.after else None
         return self._proposal(reason, [difference.memory], present, _why(difference), details)
 
@@ -220,7 +222,7 @@ def _cover(gone: list[Difference], others: list[Kept]) -> None:
     found = relations.compare([d.memory.text for d in gone], [kept.cited.text for kept in others])
     for difference, relation in zip(gone, found, strict=True):
         near = next((n for n in (relation.same, relation.contradicts, relation.extends) if n is not None), None)
-        if relation.same is not None:
+        if relation.safe or (relation.same is not None and relation.same_score >= _PROBABLE):
             difference.coverage = "covered" if relation.safe else "probably covered"
         if near is not None:
             difference.nearest, difference.contradicted = (

@@ -58,7 +58,8 @@ class Item(NamedTuple):
 
 def packed(record: Mapping[str, Any]) -> str:
     """JSON, and on the next line an export's own spelling, where escaping it again would hide a secret from a purge."""
-    return json.dumps({key: value for key, value in record.items() if key != "item"}) + "\n" + record.get("item", "")
+    rest = json.dumps({key: value for key, value in record.items() if key != "item"})
+    return f"{rest}\n{record.get('item', '')}"
 
 
 def _unpacked(body: str) -> dict[str, Any]:

@@ -56,7 +56,10 @@ def summary(comparison: Comparison) -> Markup:
     others = len(comparison.differences) - ours
     authors = listed([f"{ours:,} by dreamkit"] * bool(ours) + [f"{others:,} by something else"] * bool(others))
     detail = f"{count(len(comparison.differences), 'change')} since {since}: {authors}." if counts else ""
-    lead = f"No remaining memory covers {count(lost, 'fact')}." if lost else "No fact was lost."
+    unsure = sum(difference.coverage == "probably covered" for difference in comparison.differences)
+    detail += f" Check the {unsure:,} marked probably covered." if unsure else ""
+    all_well = "No fact seems to be lost." if unsure else "No fact was lost."
+    lead = f"No remaining memory covers {count(lost, 'fact')}." if lost else all_well
     return pieces.stack(
         pieces.notice(detail, "warn" if lost else "good", title=lead),
         pieces.tiles(

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-import ipywidgets as ipw
-
 from dreamkit.runs import snapshots
 from dreamkit.runs.comparison import Comparison, compare
 from dreamkit.stores.base import Store
@@ -14,6 +12,7 @@ from dreamkit.views import history, pieces
 from dreamkit.views.wording import count
 from dreamkit.widgets.base import Html, Panel, dropdown, row, set_visible
 from dreamkit.widgets.review import Review
+from dreamkit.widgets.surface import Surface
 from dreamkit.widgets.table import Paged
 
 _RESTORE, _EVERY = "What can be restored", "Every change"
@@ -31,8 +30,7 @@ class Changes(Panel):
         self.again_button = self.button("Compare again", self.refresh)
         self.take_button = self.button("Take a snapshot", self._take)
         self.summary = Html()
-        self.shown = ipw.ToggleButtons(options=(_RESTORE, _EVERY), style={"button_width": "auto"})
-        self.watch(self.shown, self._switch)
+        self.tabs, self._tab = Surface(self, {"tab": self._switch}), _RESTORE
         self.review = Review(on_change=self._reviewed)
         self.table = Paged(self, history.difference_table, size=10)
         self._toolbar = row(
@@ -92,12 +90,14 @@ class Changes(Panel):
         self.summary.show(history.summary(self.comparison))
         self.review.swap(plan)
         self.table.fill(differences)
-        self._switch()
-        self.arrange(self._toolbar, self.status, self.summary, self.shown, self.review, self.table)
+        self._switch(self._tab)
+        self.arrange(self._toolbar, self.status, self.summary, self.tabs, self.review, self.table)
 
-    def _switch(self) -> None:
+    def _switch(self, tab: str) -> None:
+        self._tab = tab
+        self.tabs.show(pieces.bar(*(pieces.action(t, "tab", t, pressed=t == tab) for t in (_RESTORE, _EVERY))))
         can_restore, has_changes = bool(len(self.review.plan) or self.review.runs), bool(self.table.items)
-        is_restoring = can_restore and (self.shown.value == _RESTORE or not has_changes)
-        set_visible(self.shown, can_restore and has_changes)
+        is_restoring = can_restore and (tab == _RESTORE or not has_changes)
+        set_visible(self.tabs, can_restore and has_changes)
         set_visible(self.review, is_restoring)
         set_visible(self.table, has_changes and not is_restoring)

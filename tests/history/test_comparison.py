@@ -15,6 +15,7 @@ from dreamkit.stores.snapshots import Snapshot, Snapshots
 from tests.history.conftest import FACTS
 from tests.mem0_stores import config, live_memory, points, remember
 from tests.plans import plan_of, prune, rewrite
+from tests.platform_mock import MockPlatform
 
 SECRET = "Fake-Pass-1"
 
@@ -125,6 +126,21 @@ def test_a_mem0_memory_comes_back_with_its_id_payload_and_vector(tmp_path):
     run.undo()
     with live_memory(settings) as memory:
         assert points(memory) == damaged
+
+
+def test_a_memory_deleted_from_the_platform_comes_back_once(monkeypatch):
+    with MockPlatform() as mock:
+        monkeypatch.setenv("MEM0_BASE_URL", mock.url)
+        monkeypatch.setenv("MEM0_API_KEY", mock.key)
+        for text in FACTS.values():
+            mock.add(text, user_id="ana")
+        snapshots.take(source := "platform:user_id=ana")
+        del mock.rows[next(row.id for row in dk.open(source).rows() if row.text == FACTS["nuts"])]
+        plan = compare(source).plan()
+        assert len(dk.apply(plan).active) == 1
+        dk.apply(plan)
+        assert sorted(row.text for row in dk.open(source).rows()) == sorted(FACTS.values())
+        assert compare(source).counts == {"moved": 1}
 
 
 def test_a_routine_snapshot_holds_no_secret_nor_its_hash(tmp_path, made_up_home):

@@ -28,6 +28,8 @@ def test_the_first_visit_takes_a_snapshot_and_the_next_restores_from_it(export):
     export.drop("nuts", "job")
     view = opened(export.path)
     assert "No remaining memory covers 2 facts." in shown(view) and "nuts" not in export.texts()
+    view.changes.tabs.act("tab", "Every change")
+    assert "Removed Is allergic to peanuts ✕ Lost user ana other" in shown(view)
     review = view.changes.review
     review.list.act("approve", review.plan.proposals[0].id)
     review.apply_button.click()

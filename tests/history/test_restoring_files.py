@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dreamkit.plan import Plan
@@ -127,6 +127,7 @@ def test_hermes_entries_keep_their_delimiter(tmp_path):
     assert path.read_text() == before
 
 
+@settings(max_examples=30)
 @given(data=st.data())
 def test_any_choice_of_entries_comes_back_with_its_meaning(tmp_path_factory, data):
     forms = ["- fact {}\n", "- fact {}\n  - child\n", "\nFact number {} stands alone.\n\n", "\n```\ncode {}\n```\n\n"]

@@ -15,14 +15,15 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     from dreamkit.cli.printing import print_plan, shown
     from dreamkit.runs.comparison import compare
+    from dreamkit.stores.snapshots import WHOLE_FILE
 
     comparison = compare(options.source, options.since)
-    plan = comparison.plan().where(lambda proposal: not options.lost or proposal.reason != "covered")
+    plan = comparison.plan().where(lambda proposal: not options.lost or proposal.reason in ("lost", WHOLE_FILE))
     if options.json:
         print_plan(plan, as_json=True)
         return
     for proposal in plan:
-        print(f"{proposal.id}  {'covered' if proposal.reason == 'covered' else 'LOST'}  {shown(proposal.why, 300)}")
+        print(f"{proposal.id}  {proposal.reason.replace('_', ' ')}  {shown(proposal.why, 300)}")
         for memory in proposal.memories[:5]:
             print(f"  {'now' if memory.revision else 'was'}  {shown(memory.text, 200)}")
         for evidence in proposal.details.get("evidence", ()):

@@ -37,13 +37,13 @@ class Restorer:
         self.old, self.new = old, new
         self.blocks = list(_blocks(old))
         self.present = {block.key: block for block in _blocks(new)}
-        self.by_line = {b.entry.line_start: at for at, b in enumerate(self.blocks) if b.entry}
+        self.by_line = {block.entry.line_start: block for block in self.blocks if block.entry}
         self.places = self._places()
 
     def objection(self, line: int) -> str | None:
         if line not in self.by_line:
             return "the snapshot no longer has this entry"
-        block = self.blocks[self.by_line[line]]
+        block = self.by_line[line]
         if block.key in self.present:
             return "the file has this entry already"
         if self.new.open_fence and self.places[block] == len(self.new.pieces.items):
@@ -53,11 +53,11 @@ class Restorer:
     def steps(self, wanted: Mapping[int, tuple[str, str]]) -> list[Step]:
         """`wanted` gives each line's proposal and memory id."""
         needs: dict[_Block, list[str]] = {}
-        ids = {}
+        ids, scaffolding = {}, self._scaffolding()
         for line, (proposal, id) in wanted.items():
-            block = self.blocks[self.by_line[line]]
+            block = self.by_line[line]
             ids[block] = id
-            for needed in dict.fromkeys([*block.above, *self._scaffolding(self.by_line[line]), block]):
+            for needed in dict.fromkeys([*block.above, *scaffolding[block], block]):
                 if needed.key not in self.present:
                     needs.setdefault(needed, []).append(proposal)
         # At one place, what belongs to the section that ends there comes before any new heading.
@@ -70,20 +70,24 @@ class Restorer:
         missing = (b.heading for b in (*block.above, block) if b.heading and b.key not in self.present)
         return next((heading.level for heading in missing), 7)
 
-    def _scaffolding(self, position: int) -> Iterator[_Block]:
-        """The entry's labels, table head or generator's quote, and whatever else stood directly above it."""
-        entry = self.blocks[position].entry
-        assert entry
-        wanted, adjacent = {*entry.labels, *entry.table_head, *(["dsh"] if entry.owner == "dsh" else [])}, True
-        for block in (self.blocks[at] for at in range(position - 1, -1, -1)):
-            adjacent = adjacent and block.entry is None
-            if block.heading or not (wanted or adjacent):
-                return
-            line = self.old.pieces.items[block.end - 1]
-            meant = wanted & {line, line.strip().strip("*_:： "), "dsh" if markers.DSH_QUOTE.match(line) else ""}
-            wanted -= meant
-            if block.entry is None and (meant or adjacent):
-                yield block
+    def _scaffolding(self) -> dict[_Block, list[_Block]]:
+        """Each entry's labels, table head or generator's quote, and whatever else stood directly above it."""
+        found: dict[_Block, list[_Block]] = {}
+        latest: dict[str, _Block] = {}
+        adjacent: list[_Block] = []
+        for block in self.blocks:
+            if entry := block.entry:
+                wanted = (*entry.labels, *entry.table_head, entry.owner if entry.owner == "dsh" else "")
+                found[block] = [latest[name] for name in wanted if name and name in latest] + adjacent
+                adjacent = []
+            elif block.heading:
+                latest, adjacent = {}, []
+            else:
+                line = self.old.pieces.items[block.start]
+                names = (line, line.strip().strip("*_:： "), "dsh" if markers.DSH_QUOTE.match(line) else "")
+                latest.update(dict.fromkeys(names, block))
+                adjacent.append(block)
+        return found
 
     def _places(self) -> dict[_Block, int]:
         """Where in the new version each missing block belongs: just after the last words that come before it."""

@@ -96,11 +96,11 @@ class TuneView(AuditedView):
 
     def _replan(self) -> None:
         self.say()
+        saved = self.form.section == self.settings.consolidate
+        self.save_button.disabled = self.reset_button.disabled = saved
         self._section, self.plan = self.form.section, self.audit.plan(self.tuned)
         entered, left = tuning.moved(self._saved_plan, self.plan)
-        saved = self._section == self.settings.consolidate
         self.summary.show(tune.summary(len(self.plan), len(self.plan.safe()), len(entered), len(left), saved=saved))
-        self.save_button.disabled = self.reset_button.disabled = saved
         self.counts.show(
             tune.comparison(tuning.counts({"Now": self.plan, "Saved": self._saved_plan, **self._preset_plans}))
         )
@@ -130,6 +130,8 @@ class TuneView(AuditedView):
         return None if value is None else type(slider.value)(min(max(value, slider.min), slider.max))
 
     def _save(self) -> None:
+        # Settings that cannot be planned with, such as a missing boot file, would stop every command.
+        self._replan()
         # Read afresh, so that what another notebook has saved since is kept.
         settings = replace(Settings.load(), consolidate=self.form.section)
         path = settings.save()

@@ -151,3 +151,13 @@ def test_decisions_become_curves_and_a_suggestion_that_separates_them(tmp_path):
     view.suggestion.act("use", re.search(r'data-value="(.*?)"', markup(view.suggestion))[1])
     assert sorted(proposal.memory_ids[0] for proposal in view.plan) == sorted(hobbies[4:])
     assert "agree with this cut" in shown(view.suggestion)
+
+
+def test_settings_that_cannot_be_planned_with_are_not_saved(export, tmp_path):
+    view = loaded(TuneView, export)
+    view.form.controls["boot_files"].value = str(tmp_path / "AGNETS.md")
+    view.save_button.click()
+    assert "AGNETS.md does not exist" in shown(view.status)
+    assert Settings.load() == Settings()
+    view.reset_button.click()
+    assert (view.error, view.tuned) == (None, Settings())

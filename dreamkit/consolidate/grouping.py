@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
 
-from dreamkit.consolidate.evidence import CROWD, Evidence
+from dreamkit.consolidate.candidates import CROWD
+from dreamkit.consolidate.evidence import Evidence
 
 COVERED = 0.5
 WEAKEST_LINK = 0.5

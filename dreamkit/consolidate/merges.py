@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from dreamkit.consolidate.candidates import CROWD
 from dreamkit.consolidate.drafts import draft
-from dreamkit.consolidate.evidence import CROWD, Evidence
+from dreamkit.consolidate.evidence import Evidence
 from dreamkit.consolidate.grouping import COVERED, Group
 from dreamkit.consolidate.statements import Memory, Statements, age_order
 from dreamkit.language.literals import RELATIVE_DATE

@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from dreamkit.consolidate import evidence
+from dreamkit.consolidate import candidates
 from dreamkit.consolidate.evidence import Evidence
 from dreamkit.consolidate.pairs import judge
 from dreamkit.consolidate.pairs.neighbours import Links
@@ -32,11 +32,11 @@ class PiRules:
     def evidence(self) -> Evidence:
         """Pairs scored by their share of keywords in common. The models still decide who survives and what is safe."""
         texts, keys, places = self.statements.texts, self.statements.keys, self.statements.places
-        pools = [np.array(pool) for pool in evidence.grouped(zip(places, self._categories(), strict=True)).values()]
-        near = evidence.within(pools, keys, _sketches(self._keywords), "keywords")
+        pools = [np.array(pool) for pool in candidates.grouped(zip(places, self._categories(), strict=True)).values()]
+        near = candidates.within(pools, keys, _sketches(self._keywords), "keywords")
         close = self._overlaps(near) > 0.5
-        more = evidence.second_round(Links(near.first[close], near.second[close]), near, places, min)
-        links = evidence.joined([near, more])
+        more = candidates.completing(near.where(close), places, min)
+        links = candidates.joined([near, more])
         overlaps = self._overlaps(links)
         first, second = links.first[overlaps >= LEAST_OVERLAP], links.second[overlaps >= LEAST_OVERLAP]
         verdicts = judge.verdicts(texts, keys, first, second, self._executor)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dreamkit.consolidate import evidence, grouping
+from dreamkit.consolidate import candidates, evidence, grouping
 from dreamkit.consolidate.pairs import judge, neighbours
 from dreamkit.consolidate.pairs.network import CONFLICT, FIRST_COVERS, SAME, SECOND_COVERS
 from dreamkit.consolidate.pairs.proof import plain
@@ -57,7 +57,7 @@ def compare(new: Sequence[str], existing: Sequence[str]) -> list[Relation]:
 
 def groups(texts: Sequence[str]) -> list[list[int]]:
     """Every position once. The first of a group says all that the others do."""
-    copies = list(evidence.grouped(map(plain, texts)).values())
+    copies = list(candidates.grouped(map(plain, texts)).values())
     keys = text_keys(texts[members[0]] for members in copies)
     copies = [copies[at] for at in np.argsort(keys)]
     distinct = [texts[members[0]] for members in copies]
@@ -74,7 +74,7 @@ def groups(texts: Sequence[str]) -> list[list[int]]:
 
 
 def _hubs(group: grouping.Group, found: evidence.Evidence) -> list[int]:
-    return sorted(group, key=lambda number: -len(found.partners[number]))[: evidence.CROWD]
+    return sorted(group, key=lambda number: -len(found.partners[number]))[: candidates.CROWD]
 
 
 def _relation(near: np.ndarray, rows: np.ndarray) -> Relation:

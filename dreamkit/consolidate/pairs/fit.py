@@ -37,7 +37,7 @@ def fit(found: Sequence[Examples]) -> Weights:
     english = [part for part in found if part.model == models.ENGLISH]
     rows, relations = np.vstack([part.rows for part in english]), np.concatenate([part.relations for part in english])
     gate = _fit(rows[:, : features.WIDTH], relations)
-    passed = 1 - judge.chances(gate, rows[:, : features.WIDTH])[:, DISTINCT] >= judge.GATE / 4
+    passed = judge.passes_gate(judge.chances(gate, rows[:, : features.WIDTH]), share=0.15)
     # Stores in other languages count twice, as they are what this classifier is for.
     others = [part for part in found if part.model != models.ENGLISH for _ in range(1 if part.store.english else 2)]
     multilingual = _fit(np.vstack([part.rows for part in others]), np.concatenate([part.relations for part in others]))

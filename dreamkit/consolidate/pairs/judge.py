@@ -18,8 +18,8 @@ from dreamkit.progress import watching
 COLUMNS = (*RELATIONS, "first_proven", "second_proven", "similarity", "unmatched", "entailment")
 FIRST_PROVEN, SECOND_PROVEN, SIMILARITY, UNMATCHED, ENTAILMENT = range(len(RELATIONS), len(COLUMNS))
 """A text is proven when the safe test finds that it says all that the other does."""
-GATE = 0.1
-"""Pairs whose words give them less chance than this of being related are not shown to the entailment model."""
+_GATE = 0.1
+"""Pairs whose words give a merge less chance than this, and a conflict less than twice this, go no further."""
 _CLASH_ODDS = 0.03
 Pair = tuple[str, str]
 
@@ -80,6 +80,11 @@ def chances(classifier: Network, rows: np.ndarray) -> np.ndarray:
     return mean
 
 
+def passes_gate(found: np.ndarray, share: float = 1) -> np.ndarray:
+    passed: np.ndarray = np.maximum(merge_scores(found), found[:, CONFLICT] / 2) >= _GATE * share
+    return passed
+
+
 def entailments(pairs: Sequence[Pair], needed: np.ndarray) -> np.ndarray:
     """For each pair and direction, `entail`'s chances; NaN where not asked.
 
@@ -112,7 +117,7 @@ def _english(pairs: Sequence[Pair], weights: Weights) -> np.ndarray:
     found = chances(weights.english, rows)
     needed = np.array([(proof.entailment_needed(a, b), proof.entailment_needed(b, a)) for a, b in pairs])
     allowed = (needed < proof.NEVER) | (needed[:, ::-1] == proof.RECAST)
-    due = np.flatnonzero((1 - found[:, DISTINCT] >= GATE) | allowed.any(axis=1))
+    due = np.flatnonzero(passes_gate(found) | allowed.any(axis=1))
     entailed = np.full((len(pairs), 2, 3), np.nan)
     entailed[due] = entailments([pairs[at] for at in due.tolist()], allowed[due])
     read_whole = ~np.isnan(entailed).all(axis=(1, 2))

@@ -9,14 +9,20 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any
 
-from dreamkit.consolidate.pairs.network import CONFLICT, DISTINCT, RELATIONS, SAME, SECOND_COVERS
+from dreamkit.consolidate.pairs.network import CONFLICT, DISTINCT, OVERLAP, RELATIONS, SAME, SECOND_COVERS
 from dreamkit.errors import DreamkitError
 from dreamkit.files import read_text
 from dreamkit.language.words import is_english
 
 GROUP_FILES = ("written.jsonl", "groups.jsonl")
 PAIR_FILES = ("extracted.jsonl", "natural.jsonl")
-_RELATION_OF = {"duplicate": SAME, "subsumed": SECOND_COVERS, "conflict": CONFLICT, "distinct": DISTINCT}
+_RELATION_OF = {
+    "duplicate": SAME,
+    "subsumed": SECOND_COVERS,
+    "conflict": CONFLICT,
+    "distinct": DISTINCT,
+    "overlap": OVERLAP,
+}
 
 
 @dataclass

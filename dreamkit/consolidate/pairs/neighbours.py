@@ -12,6 +12,7 @@ from dreamkit.progress import progress
 
 COUNT = 4
 FLOOR = 0.3
+SMALL = 128
 _REMEMBER_FROM = 500
 _ROWS, _COLUMNS = 512, 8192
 _ANCHORS = 8
@@ -26,6 +27,13 @@ class Links(NamedTuple):
     first: np.ndarray
     second: np.ndarray
 
+    def where(self, wanted: np.ndarray) -> Links:
+        return Links(self.first[wanted], self.second[wanted])
+
+    def codes(self) -> np.ndarray:
+        """One number for each pair."""
+        return self.first << _BITS | self.second
+
 
 def links(keys: np.ndarray, vectors: np.ndarray, model: str) -> Links:
     """Pairs in which one text is among the other's nearest. `keys`, the texts' fingerprints, must be ascending."""
@@ -34,8 +42,20 @@ def links(keys: np.ndarray, vectors: np.ndarray, model: str) -> Links:
     return distinct(rows, positions(ranks[rows, places]))
 
 
+def links_in_each(pools: np.ndarray, vectors: np.ndarray) -> Links:
+    """`links` for many small pools at once, each a row of ascending positions."""
+    size, found = pools.shape[1], []
+    for part in np.array_split(pools, 1 + pools.size // _COLUMNS):
+        stack = vectors[part].astype(np.float32)
+        products = stack @ stack.transpose(0, 2, 1) * (1 - np.eye(size, dtype=np.float32))
+        ranks = np.sort(np.where(products >= FLOOR * SCALE**2, _rank(products, part[:, None]), 0))[:, :, -COUNT:]
+        pool, row, _ = np.nonzero(ranks)
+        found.append((part[pool, row], positions(ranks[ranks > 0])))
+    return distinct(*map(np.concatenate, zip(*found, strict=True)))
+
+
 def distinct(one: np.ndarray, other: np.ndarray) -> Links:
-    codes = np.unique(np.minimum(one, other) << _BITS | np.maximum(one, other))
+    codes = np.unique(Links(np.minimum(one, other), np.maximum(one, other)).codes())
     return Links(codes >> _BITS, codes & _LAST)
 
 
@@ -44,14 +64,6 @@ def nearest(queries: np.ndarray, vectors: np.ndarray) -> tuple[np.ndarray, np.nd
     ranks = _search(queries, np.full(len(queries), -1), vectors, np.arange(len(vectors)))
     rows, places = np.nonzero(ranks)
     return rows, positions(ranks[rows, places])
-
-
-def similarities(vectors: np.ndarray, first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """The cosine of each pair of positions."""
-    parts = (slice(start, start + _COLUMNS) for start in range(0, max(1, len(first)), _COLUMNS))
-    products = [np.einsum("ij,ij->i", vectors[first[part]], vectors[second[part]], dtype=np.int32) for part in parts]
-    cosines: np.ndarray = np.minimum(np.concatenate(products) / SCALE**2, 1)
-    return cosines
 
 
 def positions(ranks: np.ndarray) -> np.ndarray:

@@ -75,7 +75,7 @@ def target(folder: Path, chosen: str, transcripts: Transcripts) -> Target:
     if folder.exists() and not folder.is_dir():
         raise DreamkitError(f"{folder} is a file. Give --into a folder, such as .claude or .mimocode.")
     named = next((_AGENT_OF[part] for part in reversed(folder.parts[-3:]) if part in _AGENT_OF), None)
-    agent = chosen if chosen != "auto" else named or transcripts.main_agent or "mimo"
+    agent = named or (chosen if chosen != "auto" else transcripts.main_agent) or "mimo"
     layout = _LAYOUTS[agent]
     if folder.name in _FORMS and folder.parts[-2:] != (".pi", "agent"):
         return Target(folder, agent, {_FORMS[folder.name]: folder})

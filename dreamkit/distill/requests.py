@@ -14,6 +14,8 @@ from dreamkit.transcripts.wording.prose import Sentence, sentences
 from dreamkit.transcripts.wording.statements import classify, grammar_of
 
 MAX_CHARACTERS = 1500
+MAX_WORDINGS = 20_000
+"""Different messages that are compared: those typed twice word for word, then the latest."""
 LIKENESS = 0.55
 """The share of their words that two wordings of one request have in common."""
 _LEAST_WORDS = 5
@@ -50,7 +52,8 @@ def find_requests(conversations: Sequence[Conversation], least: int) -> list[Req
         for message in conversation.typed():
             if 10 <= len(message.text) <= MAX_CHARACTERS and not message.text.startswith("/"):
                 typed[message.text].append(Quote.of(message.text, message.time, conversation))
-    words = {text: found for text in typed if len(found := stems(text) - _SMALL_TALK) >= _LEAST_WORDS - 1}
+    latest = sorted(typed, key=lambda text: len(typed[text]) > 1)[-MAX_WORDINGS:]
+    words = {text: found for text in latest if len(found := stems(text) - _SMALL_TALK) >= _LEAST_WORDS - 1}
     requests = []
     for group in _groups(words):
         quotes = sorted((quote for text in group for quote in typed[text]), key=lambda quote: quote.time)

@@ -13,12 +13,11 @@ from dreamkit.transcripts import shell
 from dreamkit.transcripts.evidence import Quote, thread_count
 from dreamkit.transcripts.records import EDIT, SHELL, Call, Conversation, Event, Message
 from dreamkit.transcripts.shell import Step
-from dreamkit.transcripts.wording.prose import split_sentences
+from dreamkit.transcripts.wording.prose import COLOURS, split_sentences
 
 _LOOK_AHEAD = 24
 _COMPARED = 30
 _SPAN = 140
-_COLOURS = re.compile(r"\x1b\[[\d;]*m")
 _NO_NEWS = re.compile(
     r"(?i)^(?:error: )?(?:exit code|command (?:exited|failed)|process exited|traceback|make(?:\[\d\])?: \*|[=_>-]{2})"
 )
@@ -73,9 +72,7 @@ def _failures(conversation: Conversation) -> Iterator[_Failure]:
 
 
 def _error_line(output: str) -> str:
-    lines = [
-        line for raw in _COLOURS.sub("", output).splitlines() if (line := raw.strip()) and not _NO_NEWS.match(line)
-    ]
+    lines = [line for raw in COLOURS.sub("", output).splitlines() if (line := raw.strip()) and not _NO_NEWS.match(line)]
     named = (line for line in reversed(lines) if _NAMED_ERROR.search(line))
     found = (
         next(named, None) or next(filter(_ERROR_WORDS.search, lines), None) or (lines[-1] if 0 < len(lines) < 4 else "")

@@ -20,7 +20,7 @@ class TranscriptSettings(Section):
     global_file: str = setting("", "Where preferences for all projects go; by default the agent's own global file")
     agent: str = setting(
         "auto",
-        "The agent that skills and commands are written for; by default the target folder's, else the transcripts'",
+        "The agent that skills and commands are for where the target folder does not show it; by default the logs'",
         choices=("auto", "mimo", "claude", "opencode", "codex", "pi"),
     )
     gap: int = setting(3, "Other commands that may come between two steps of a routine", low=0, high=10)

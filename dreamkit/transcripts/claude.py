@@ -26,7 +26,10 @@ class ClaudeReader(LogReader):
 
     @staticmethod
     def recognises(line: Line) -> bool:
-        return line.get("type") in ("user", "assistant", "attachment") and ("message" in line or "sessionId" in line)
+        kinds = ("user", "assistant", "attachment", "summary", "file-history-snapshot")
+        return line.get("type") in kinds and any(
+            key in line for key in ("message", "sessionId", "leafUuid", "snapshot")
+        )
 
     def take(self, line: Line) -> bool:
         kind = line["type"]

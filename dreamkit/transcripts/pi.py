@@ -10,6 +10,7 @@ from dreamkit.transcripts.records import Call, Message, seconds, text_of
 from dreamkit.transcripts.speech import user_message
 
 _MACHINE_WRITTEN = ("compaction", "branch_summary", "custom_message")
+_ROLES = ("user", "assistant", "toolResult", "bashExecution", "custom", "branchSummary", "compactionSummary")
 _BOOKKEEPING = ("model_change", "thinking_level_change", "custom", "label", "session_info")
 
 
@@ -30,7 +31,8 @@ class PiReader(LogReader):
         kind = line["type"]
         if kind == "message":
             self._message(line["message"])
-        elif kind == "session":
+            return line["message"]["role"] in _ROLES
+        if kind == "session":
             self.current.id, self.current.directory = str(line["id"]), str(line.get("cwd") or "")
             if parent := line.get("parentSession") or line.get("branchedFrom"):
                 self.current.origin = PureWindowsPath(parent).stem.partition("_")[2] or None

@@ -99,7 +99,7 @@ def read_transcripts(
     every = [conversation for found in headers.values() for conversation in found or ()]
     chosen = named_project(project) if project else project_of(into, every) if into else None
     wanted = chosen.holds if chosen and any(c.directory for c in every) else lambda conversation: True
-    others = [conversation for conversation in every if not wanted(conversation)]
+    others = [conversation for conversation in every if conversation.directory and not wanted(conversation)]
     passed = Counter({OTHER_PROJECTS: len(others), OTHER_FILES: sum(found is None for found in headers.values())})
     files = [file for file, found in headers.items() if any(map(wanted, found or ()))]
     if project and chosen and every and not files and not chosen.root.is_dir():
@@ -107,7 +107,7 @@ def read_transcripts(
         raise DreamkitError(f"The project {project} does not exist and no transcript names it. They name {known}.")
     with progress("Reading transcripts", sum(file.stat().st_size for file in files)) as advance:
         read = [_tidied(found, brief) for file in files for found in logs.conversations(file, wanted, passed, advance)]
-    conversations = count_once(read, passed)
+    conversations = count_once([conversation for conversation in read if conversation.events], passed)
     return Transcripts(source, chosen, conversations, dict(+passed), tuple(projects_in(others)))
 
 

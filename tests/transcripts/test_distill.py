@@ -75,7 +75,7 @@ def test_two_routines_asked_for_in_turn_stay_two(distilled):
 @pytest.mark.parametrize(
     ("into", "agent", "path", "keys"),
     [
-        (".claude", "auto", r"\.claude/agents/review[\w-]+\.md", ["name", "description"]),
+        (".claude", "mimo", r"\.claude/agents/review[\w-]+\.md", ["name", "description"]),
         (".mimocode", "auto", r"\.mimocode/agent/review[\w-]+\.md", ["description", "mode"]),
         (".", "opencode", r"\.opencode/agents/review[\w-]+\.md", ["description", "mode"]),
         (".agents", "auto", r"\.agents/skills/review[\w-]+/SKILL\.md", ["name", "description", "metadata"]),

@@ -3,6 +3,7 @@ import pytest
 from dreamkit import demo
 from dreamkit.distill.distilling import find_routines
 from dreamkit.mine.mining import mine_transcripts
+from dreamkit.runs.apply import apply
 from dreamkit.widgets import TranscriptsView, choose_project_memory, choose_transcripts
 from tests.transcripts.logs import Talk, write
 from tests.widgets.helpers import shown
@@ -47,6 +48,14 @@ def test_an_approved_proposal_is_applied_and_undone(tab, workspace):
     assert files() != before and proposal.id not in [left.id for left in review.plan]
     review.undo_button.click()
     assert files() == before and review.error is None
+
+
+@pytest.mark.parametrize(("planner", "into"), [(mine_transcripts, "MEMORY.md"), (find_routines, ".claude")])
+def test_a_second_run_finds_nothing_left_to_do(planner, into, workspace):
+    found = planner(workspace / "transcripts", workspace / "tidepool" / into)
+    plan = found.plan()
+    assert len(apply(plan.only(*(proposal.id for proposal in plan))).applied) == len(plan) > 2
+    assert list(found.plan()) == []
 
 
 def test_focus_and_days_narrow_the_tabs(workspace):

@@ -231,6 +231,11 @@ def test_what_is_no_transcript_is_refused(content, message, tmp_path):
         read_transcripts(tmp_path / "x.jsonl")
 
 
+def test_a_log_without_messages_is_empty(tmp_path):
+    file = write_lines(tmp_path / "one.jsonl", [{"type": "summary", "summary": "Never ask", "leafUuid": "1"}])
+    assert (read_transcripts(file).threads, typed(file)) == (0, [])
+
+
 def test_transcripts_are_found_in_the_agents_usual_places(made_up_home):
     write("mimo", made_up_home / ".local/share/mimocode", [TALK], "/w")
     write("claude", made_up_home / ".claude/projects/-w", [TALK], "/w")

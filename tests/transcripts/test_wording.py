@@ -23,6 +23,7 @@ def explicit(message):
     [
         ("ok, also never rename `a. b` tables!!", "rule", "Never rename `a. b` tables."),
         ("Fix it. From now on, sort imports with isort", "rule", "Sort imports with isort."),
+        ("\x1b[32mNever\xa0push to main.\x1b[0m\0", "rule", "Never push to main."),
         ("Could you always add type hints?", "rule", "Always add type hints."),
         ("Please remember that QA shares the staging bucket.", "knowledge", "QA shares the staging bucket."),
         ("The vendor folder is generated. Never edit it.", "rule", "The vendor folder is generated. Never edit it."),

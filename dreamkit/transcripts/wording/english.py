@@ -101,8 +101,9 @@ ENGLISH = Grammar(
         |ideally|(?<!so )(?<!that )(?:we|i) (?:might|may|could)(?! never| not)|thinking (?:about|of)|tempted|leaning
         |hypothetical\w*|suppose|imagine|undecided|tbd|if (?:we|i) (?:ever |had )?(?:decided?|chose|went|were|go with
         |switch\w*)|(?:n't|not|never|to) (?:yet |really |been )?decided?|(?:nothing|nobody|no one)(?:'s| is| has)?
-        (?: been)? decided|no decision|still (?:deciding|debating|discussing|open)|lol|lmao|haha\w*|just kidding|jk
-        |(?:i|we|it|they) used to|back (?:then|when)|at my (?:last|old|previous)|would be nice)\b|[😂🤣😅😉]""",
+        (?: been)? decided|no decision|no idea|still (?:deciding|debating|discussing|open)|lol|lmao|haha\w*
+        |just kidding|jk|(?:i|we|it|they) used to|back (?:then|when)|at my (?:last|old|previous)|would be nice)\b
+        |[😂🤣😅😉]""",
         # The README says always…
         r"""(?<!\bi )(?<!\bwe )(?<!i've )(?<!\bthat )\b(?:says|(?<=s )say|said|claims? that|claimed|wrote|suggest(?:s
         |ed)|recommend(?:s|ed)|thinks|insists|argues|told (?:me|us)|tells (?:me|us|you)|saying|according to|reads(?=:)
@@ -205,6 +206,7 @@ ENGLISH = Grammar(
         rf"""{_OPENS}(?!(?:the|this|that|these|those|it|there|something|you|i|we|he|she|they|my|your)\b)
         (?:[\w./_-]+ ){{0,4}}[\w./_-]*(?:s|_x_|code|data|sql|money|text|input|output) (?:[\w./_-]+ ){{0,4}}(?:must
         |have to|has to)\b(?! have (?:been|\w+ed)| be (?:broken|wrong|stale|down|\w+ing))""",
+        r"\bmust (?:stay|remain|keep|be kept)\b",
         # Prices are always stored in cents
         r"""\b(?:is|are) (?:always|never) (?:to be|stored|written|kept|named|committed|edited|used|logged|squashed
         |in utc)\b""",
@@ -288,12 +290,14 @@ ENGLISH = Grammar(
         rf"""^{_SOFT}(?:(?:can|could|would) you (?:please )?|i need (?:you to )?|let's |help me )?(?:write|add|create
         |implement|build|make|fix|refactor|generate|draft|design|change|rewrite|extend)(?: me| up)? (?:an?|the|this
         |that|some|another|_x_|(?:unit )?tests for)\b""",
+        rf"""^{_SOFT}(?:run|update|find|search|list|fix|check|remove|replace|delete|show|rename) (?:me )?(?:all|every
+        |the)\b(?!.*\b(?:before|after|always|never)\b).* in (?:this|our|the whole) {_PROJECT}\W*$""",
         r", (?:please|can you|could you) \w+ (?:that|this|it)\W*$",
     ),
     points_back=cue(
         r"^(?:it|that|this|they|these|those)(?: one)? (?:must|should|shall|has|have|needs?|is|are|can)\b",
         r"""^(?:from now on,? )?(?:[\w']+,? ){1,3}(?:it|them|that|this|those|these|there|so)(?: (?:again|by hand
-        |manually|directly|first|way|please|ever|from now on))*(?:[,.!]|$)""",
+        |manually|directly|first|way|please|ever|from now on))*(?:, please)?[.!]*$""",
         r"""\b(?:this|that|the) (?:function|method|loop|button|variable|line|dialog|modal|spinner|value|result|field
         |one)s? (?:must|should|has to|needs)\b""",
     ),

@@ -16,13 +16,15 @@ _LITERAL = re.compile(
 )
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)[.!?](?=\s)|[。！？](?![。！？])")
 _ITEM = re.compile(r"\s{0,8}(?:[-*•]\s+|\d{1,2}[.)]\s+|\d{1,2}、)")
+COLOURS = re.compile(r"\x1b\[[\d;]*m")
+_INVISIBLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\xa0\u200b\u3000\ufeff]")
 _HEADING = re.compile(r"^#{1,4} +\S.*", re.MULTILINE)
 _TEMPLATE = re.compile(r"---\r?\n|You are (?:an?|the) |Your (?:task|job|role) is |你是一[个名位]|<\w+>")
 _NOT_PROSE = re.compile(
     r"""\s*(?:[>$➜│|┌└─{}<✔✖⚠@]|//|/\*|\#|\+\+\+|[+]\s?\d|\[?\d{4}-\d\d-\d\d[T ]\d|\[?\d\d:\d\d:\d\d|at\s\S+\s\(|File\s"
     |npm\s(?:ERR|WARN|error|warn)|\[?(?:INFO|WARN|WARNING|ERROR|DEBUG|FATAL|FAILED|E)\b[\]: ]
     |\w+(?:Error|Exception|Warning):
-    |(?:error|warning|hint|fatal|remote)(?:\[\w+\])?:|[\w./-]+:\d+[:\s])|\t|[ ]{4}|.*[;{}]\s*$|.*\x1b""",
+    |(?:error|warning|hint|fatal|remote)(?:\[\w+\])?:|[\w./-]+:\d+[:\s])|\t|[ ]{4}|.*[;{}]\s*$""",
     re.VERBOSE,
 )
 _INTRODUCES_TEXT = re.compile(
@@ -47,7 +49,7 @@ class Sentence(NamedTuple):
 
 def sentences(message: str) -> list[Sentence]:
     found = []
-    for line in _own_lines(message):
+    for line in _own_lines(_INVISIBLE.sub(" ", COLOURS.sub("", message))):
         item = _ITEM.match(line)
         found += split_sentences(line[item.end() :] if item else line, listed=bool(item))
     return found

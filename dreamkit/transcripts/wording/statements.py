@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal, NamedTuple, cast
 
 from dreamkit.language.words import HAN, content_words
@@ -18,11 +19,14 @@ Force = Literal["explicit", "weak", "passing"]
 """`weak` counts only when repeated, and `passing` was meant for one task."""
 Verdict = tuple[Kind, Force]
 
-BELIEF, BELIEF_WITH_CUE = 0.7, 0.4
+BELIEF, BELIEF_WITH_CUE = 0.7, 0.25
 """What the model must give a sentence, without and with a cue that marks it as standing. A "must" lies between."""
 _SCORED_CUES = ("lasting", "order", "rule", "requirement", "decision", "remember", "transient", "task", "points_back")
-_CUE_WORDS = frozenset(content_words("always never ever again don't not no please now from remember rule must should"))
+_CUE_WORDS = frozenset(
+    content_words("always never ever again don't not no please now from remember forget rule must should")
+)
 _LEAST_WORDS = 2
+_NUMBER = re.compile(r"\d+")
 _REASON = re.compile(r"\b(?:because|since|so that|reason|otherwise)\b|因为|原因|理由|否则|不然")
 _BEHAVIOUR = re.compile(r"\bmust (?!always|never).* (?:when|if|once) (?:it|the|there)\b")
 _DEFINITE = re.compile(r"(?:[a-z']+ ){1,3}(?:the|this|that|an?|it) (?!.*\b(?:always|never|every|each)\b)")
@@ -38,7 +42,7 @@ class Statement(NamedTuple):
 
 
 def grammar_of(text: str) -> Grammar:
-    return CHINESE if len(HAN.findall(text)) > 1 and not _mostly_english(text) else ENGLISH
+    return CHINESE if not text.isascii() and len(HAN.findall(text)) > 1 and not _mostly_english(text) else ENGLISH
 
 
 def _mostly_english(text: str) -> bool:
@@ -70,7 +74,15 @@ def statements(message: str) -> list[Statement]:
 
 def classify(sentence: Sentence, *, after_task: bool = False) -> Verdict | None:
     """What one sentence is, taken alone. `after_task` says that it follows a request for a piece of work."""
-    reading = Reading(sentence.text, sentence.plain)
+    # Which number a sentence holds makes no difference, and people repeat themselves.
+    return _classified(_NUMBER.sub("0", sentence.text), _NUMBER.sub("0", sentence.plain), after_task)
+
+
+@lru_cache(maxsize=1 << 16)
+def _classified(text: str, words: str, after_task: bool) -> Verdict | None:
+    reading = Reading(text, words)
+    if words.endswith("?") and reading.has("unmeant"):
+        return None
     verdict = reading.explicit(after_task) or reading.weak()
     if verdict is None or reading.has("unmeant"):
         return None
@@ -101,7 +113,8 @@ class Reading:
         return scoring.features(self.text, self.bare, cues)
 
     def _is_standing(self) -> bool:
-        return any(map(self.has, ("rule", "decision", "remember"))) or (self.has("lasting") and self.has("order"))
+        lasting_order = self.has("lasting") and self.has("order") and not self.has("task")
+        return lasting_order or any(map(self.has, ("rule", "decision", "remember")))
 
     def _is_general(self) -> bool:
         """Not so "use the other helper instead" or "the list must close when it is empty": they serve one task."""
@@ -135,7 +148,8 @@ class Reading:
         """Not so in "I fixed it this time, but from now on…", where the limit belongs to an earlier clause."""
         lasting = self.grammar.lasting.search(self.words) if self.has("passing") else None
         outlasts = lasting and lasting.start() and not self.grammar.passing.search(self.words, lasting.start())
-        return self.has("passing") and not outlasts
+        reasoned = self.has("decision") and before_reason(self.words) != self.words
+        return self.has("passing") and not (outlasts or reasoned)
 
 
 def _verdicts(own: list[Sentence]) -> Iterator[Verdict | None]:
@@ -202,7 +216,8 @@ def _widens(other: Sentence, sentence: Sentence) -> bool:
 
 
 def _has_substance(text: str, least: int) -> bool:
-    return len(set(content_words(text)) - _CUE_WORDS) >= least
+    """A long word, as in "no semicolons", says as much as two."""
+    return sum(1 + (len(word) > 7) for word in set(content_words(text)) - _CUE_WORDS) >= least
 
 
 def _tidied(text: str, grammar: Grammar) -> str:

@@ -4,22 +4,18 @@ from __future__ import annotations
 
 import json
 import random
-import subprocess
-import sys
 import tempfile
-from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from pathlib import Path
 from statistics import median
-from time import perf_counter
 
+from benchmarks.timing import Row, command, seconds
 from dreamkit.runs.promoting import measure_budget, score_recalls
 from dreamkit.stores.markdown.markers import own_marker
 from dreamkit.widgets.budget import BudgetView, choose_memory_file
 from dreamkit.widgets.promote import PromoteView, choose_recalls
 
-Row = tuple[str, str, float]
 _PEOPLE = "Ingrid Oskar Mei Tariq Lucia Dmitri Amara Kenji Freya Mateo Sana Wendell Zofia Ravi Elif".split()  # noqa: SIM905
 _PLACES = "Ghent Porto Leeds Osaka Tartu Quito Perth Accra Lyon Bergen Cusco Pune".split()  # noqa: SIM905
 _THINGS = "invoices backups contracts samples visas manuals licences drawings permits audits tickets photos".split()  # noqa: SIM905
@@ -42,20 +38,20 @@ def measure(large: bool) -> list[Row]:
 
 
 def _promotion(log: Path, memory: Path, size: str) -> list[Row]:
-    first = _seconds(lambda: score_recalls(log, memory).plan())
+    first = seconds(lambda: score_recalls(log, memory).plan())
     view = PromoteView(choose_recalls(log), choose_memory_file(memory))
-    opening = _seconds(view.reload)
-    moves = [_seconds(partial(setattr, view.form.controls[name], "value", value)) for name, value in _MOVES]
+    opening = seconds(view.reload)
+    moves = [seconds(partial(setattr, view.form.controls[name], "value", value)) for name, value in _MOVES]
     if view.error:
         raise view.error
     return [
         (f"Promote {size}, first time", "library", first),
-        (f"Promote {size}, scores cached", "library", _seconds(lambda: score_recalls(log, memory).plan())),
-        (f"Plan again from {size}", "library", _seconds(view.promotion.plan)),
+        (f"Promote {size}, scores cached", "library", seconds(lambda: score_recalls(log, memory).plan())),
+        (f"Plan again from {size}", "library", seconds(view.promotion.plan)),
         (f"Open Promote with {size}", "widget", opening),
         (f"Move a Promote slider with {size}, median", "widget", median(moves)),
         (f"Move a Promote slider with {size}, slowest", "widget", max(moves)),
-        (f"Promote {size}, scores cached", "command", _command("promote", str(log), "--into", str(memory))),
+        (f"Promote {size}, scores cached", "command", command("promote", str(log), "--into", str(memory))),
     ]
 
 
@@ -63,9 +59,9 @@ def _budget(memory: Path) -> list[Row]:
     what = f"Budget of a {memory.stat().st_size // 1000} KB file, with reclaims"
     view = BudgetView(choose_memory_file(memory))
     return [
-        (what, "library", _seconds(lambda: measure_budget(memory).plan())),
-        (what, "widget", _seconds(view.reload)),
-        (what, "command", _command("budget", str(memory))),
+        (what, "library", seconds(lambda: measure_budget(memory).plan())),
+        (what, "widget", seconds(view.reload)),
+        (what, "command", command("budget", str(memory))),
     ]
 
 
@@ -94,14 +90,3 @@ def _workspace(folder: Path, count: int) -> tuple[Path, Path]:
     log.write_text("".join(json.dumps(hit) + "\n" for hit in hits), encoding="utf-8")
     memory.write_text("\n".join(lines) + "\n", encoding="utf-8")
     return log, memory
-
-
-def _command(*arguments: str) -> float:
-    command = [sys.executable, "-m", "dreamkit.cli", *arguments, "--json"]
-    return _seconds(lambda: subprocess.run(command, check=True, capture_output=True))
-
-
-def _seconds(work: Callable[[], object]) -> float:
-    start = perf_counter()
-    work()
-    return perf_counter() - start

@@ -2,25 +2,21 @@
 
 from __future__ import annotations
 
-import os
 import random
-import subprocess
-import sys
 import tempfile
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from time import perf_counter
 from typing import Any
 
 import orjson
 
+from benchmarks.timing import Row, command_with_peak, seconds
 from dreamkit.distill.distilling import find_routines
 from dreamkit.mine.mining import mine_transcripts
 from dreamkit.widgets.transcripts import TranscriptsView, choose_project_memory, choose_transcripts
 
-Row = tuple[str, str, float]
 _THINGS = "invoice cart session token report upload search queue profile coupon webhook export ledger tariff".split()  # noqa: SIM905
 _PARTS = "parser handler cache form table client schema worker page index validator template".split()  # noqa: SIM905
 _SAID = (
@@ -47,15 +43,15 @@ def measure(large: bool) -> list[Row]:
         logs, project = Path(folder, "logs"), Path(folder, "project")
         write_logs(logs, project, megabytes)
         memory, size = project / "MEMORY.md", f"{megabytes} MB of transcripts"
-        mining, mining_peak = _command("mine", str(logs), "--into", str(memory))
-        distilling, distilling_peak = _command("distill", str(logs), "--into", str(project / ".claude"))
+        mining, mining_peak = command_with_peak("mine", str(logs), "--into", str(memory))
+        distilling, distilling_peak = command_with_peak("distill", str(logs), "--into", str(project / ".claude"))
         view = TranscriptsView(choose_transcripts(logs), choose_project_memory(memory))
         rows = [
             (f"Mine {size}, first time (peak memory {mining_peak} MB)", "command", mining),
             (f"Distill {size} (peak memory {distilling_peak} MB)", "command", distilling),
-            (f"Mine {size}, scores cached", "library", _seconds(lambda: mine_transcripts(logs, memory).plan())),
-            (f"Distill {size}", "library", _seconds(lambda: find_routines(logs, project / ".claude").plan())),
-            (f"Open Transcripts with {size}", "widget", _seconds(view.reload)),
+            (f"Mine {size}, scores cached", "library", seconds(lambda: mine_transcripts(logs, memory).plan())),
+            (f"Distill {size}", "library", seconds(lambda: find_routines(logs, project / ".claude").plan())),
+            (f"Open Transcripts with {size}", "widget", seconds(view.reload)),
         ]
         if view.error:
             raise view.error
@@ -84,13 +80,13 @@ def _conversation(chance: random.Random, code: list[str], output_lines: int) -> 
     for _ in range(chance.randint(3, 30)):
         yield "user", _filled(chance.choice(_STATED if chance.random() < 0.03 else _SAID), chance)
         version = chance.randrange(90)
-        everyday = [_filled(command, chance) for command in chance.choices(_COMMANDS, k=chance.randint(1, 8))]
-        for command in [step.format(n=version) for step in _ROUTINE] if chance.random() < 0.02 else everyday:
+        everyday = [_filled(line, chance) for line in chance.choices(_COMMANDS, k=chance.randint(1, 8))]
+        for line in [step.format(n=version) for step in _ROUTINE] if chance.random() < 0.02 else everyday:
             id, at = f"toolu_{chance.getrandbits(64):x}", chance.randrange(len(code))
             output = "\n".join(code[at : at + chance.randint(1, output_lines)])
             failed = chance.random() < 0.08
             output += _filled("\nKeyError: '{a}_{b}'", chance) if failed else ""
-            yield "assistant", [{"type": "tool_use", "id": id, "name": "Bash", "input": {"command": command}}]
+            yield "assistant", [{"type": "tool_use", "id": id, "name": "Bash", "input": {"command": line}}]
             yield "user", [{"type": "tool_result", "tool_use_id": id, "content": output, "is_error": failed}]
         yield (
             "assistant",
@@ -101,21 +97,3 @@ def _conversation(chance: random.Random, code: list[str], output_lines: int) -> 
 def _filled(form: str, chance: random.Random) -> str:
     (a, c), (b, d) = chance.sample(_THINGS, 2), chance.sample(_PARTS, 2)
     return form.format(a=a, b=b, c=c, d=d, n=chance.randrange(2, 900))
-
-
-def _seconds(work: Callable[[], object]) -> float:
-    start = perf_counter()
-    work()
-    return perf_counter() - start
-
-
-def _command(*arguments: str) -> tuple[float, int]:
-    """Seconds, and peak memory in megabytes."""
-    start = perf_counter()
-    process = subprocess.Popen(
-        [Path(sys.executable).with_name("dreamkit"), *arguments, "--json"], stdout=subprocess.DEVNULL
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise subprocess.CalledProcessError(status, process.args)
-    return perf_counter() - start, usage.ru_maxrss // (1 << 20 if sys.platform == "darwin" else 1 << 10)

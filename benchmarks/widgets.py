@@ -11,12 +11,14 @@ import tempfile
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
 from time import perf_counter
 from typing import TypeVar
 
+from benchmarks.timing import Row, seconds
 from dreamkit.consolidate import tuning
 from dreamkit.home import bundled
 from dreamkit.plan import Plan
@@ -27,7 +29,6 @@ from dreamkit.widgets.sources import SourceView, choose_store
 from dreamkit.widgets.tune import TuneView
 
 T = TypeVar("T")
-Row = tuple[str, str, float]
 SCOPE_SIZE = 500
 _FIRST_CELLS = "from dreamkit.widgets import AuditView, choose_store; AuditView(choose_store()).show()"
 _CUTS = (0.3, 0.7, 0.45, 0.9, 0.6)
@@ -36,8 +37,8 @@ _CUTS = (0.3, 0.7, 0.45, 0.9, 0.6)
 def measure(large: bool) -> list[Row]:
     memories, proposals = (10_000, 5000) if large else (500, 200)
     with tempfile.TemporaryDirectory() as folder:
-        first = _first_screen(_export(Path(folder, "first.json"), SCOPE_SIZE), Path(folder, "state"))
-        source = _export(Path(folder, "export.json"), memories)
+        first = _first_screen(export(Path(folder, "first.json"), SCOPE_SIZE), Path(folder, "state"))
+        source = export(Path(folder, "export.json"), memories)
         view = TuneView(choose_store(source))
         _load(view)
         return [first, *_table(source, memories), *_tune(view, memories), *_review(_repeated(view.plan, proposals))]
@@ -99,7 +100,7 @@ def _repeated(plan: Plan, size: int) -> Plan:
     return replace(plan, proposals=tuple(proposals))
 
 
-def _export(path: Path, size: int) -> Path:
+def export(path: Path, size: int) -> Path:
     """Each user has a different sample of the labelled texts, which are rich in duplicates, conflicts and junk."""
     files = (bundled("data", "labelled", name) for name in ("groups.jsonl", "junk.jsonl"))
     labelled = [json.loads(line) for file in files for line in file.read_text(encoding="utf-8").splitlines()]
@@ -115,9 +116,4 @@ def _export(path: Path, size: int) -> Path:
 
 
 def _median(work: Callable[[T], object], inputs: Iterable[T]) -> float:
-    def seconds(value: T) -> float:
-        start = perf_counter()
-        work(value)
-        return perf_counter() - start
-
-    return median(map(seconds, inputs))
+    return median(seconds(partial(work, value)) for value in inputs)

@@ -1,0 +1,30 @@
+"""Times every feature through the library, the widgets and the command line, as Markdown tables."""
+
+from __future__ import annotations
+
+import argparse
+import multiprocessing
+from concurrent.futures import ProcessPoolExecutor
+
+from benchmarks.timing import measured
+
+AREAS = ("everyday", "audit", "checks", "widgets", "apply", "promote", "transcripts", "report")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("areas", nargs="*", metavar="AREA", help=f"by default all of: {', '.join(AREAS)}")
+    parser.add_argument("--size", choices=("small", "large"), help="by default both")
+    parser.add_argument("--peers", metavar="PYTHON", help="an interpreter that has the peers (see peers.py)")
+    options = parser.parse_args()
+    for size in [options.size] if options.size else ["small", "large"]:
+        print(f"\n| Work, {size} inputs | Through | Seconds |\n|---|---|---|")
+        for area in options.areas or AREAS:
+            # A process each, so that no area inherits another's loaded models or caches.
+            with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+                for what, interface, seconds in pool.submit(measured, area, size == "large", options.peers).result():
+                    print(f"| {what} | {interface} | {seconds:.3g} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

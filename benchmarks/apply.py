@@ -45,7 +45,7 @@ def measure(large: bool, *, every_store: bool = False) -> list[Row]:
 
 def _stores(folder: Path) -> dict[str, tuple[str, dict[str, Any]]]:
     size = {"embedding_model_dims": _DIMENSIONS}
-    stores = {
+    stores: dict[str, tuple[str, dict[str, Any]]] = {
         "local Qdrant": ("qdrant", {"path": str(folder / "qdrant"), **size}),
         "Chroma": ("chroma", {"path": str(folder / "chroma")}),
     }

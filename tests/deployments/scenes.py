@@ -8,6 +8,7 @@ import pandas as pd
 import dreamkit as dk
 from dreamkit.consolidate import actions
 from dreamkit.plan import Addition
+from dreamkit.stores.mem0.embedding import LocalEmbedder
 from tests.deployments.agents import Hosted
 from tests.plans import add, merge, plan_of, propose, prune, rewrite, texts
 
@@ -94,6 +95,8 @@ class Mem0Scene:
         agent.link(Faro=self.ids[:1], Rui=self.ids[1:4:2], Heartbeat=self.ids[2:3])
         self.store = agent.open()
         self.plan = plan_of(self.store, *_proposals(self.store), *actions.pin(self.store, self.ids[3]))
+        for proposal in self.plan:  # now, as the model cannot run in a forked process
+            LocalEmbedder().embed(proposal.text or MEMORIES[0])
 
     def state(self):
         return self.agent.state()

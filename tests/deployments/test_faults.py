@@ -34,14 +34,20 @@ def test_a_mem0_store_survives_a_kill_at_every_step(agent, phase, record_propert
     record_property("cases", break_everywhere(Mem0Scene(agent), phase, kill_at, both_ways=agent.provider != "faiss"))
 
 
-# Chroma is only failed, as its threads do not survive a fork.
-@pytest.mark.parametrize("agent", ["qdrant live", "pgvector live", "chroma live", "platform live"], indirect=True)
+@pytest.mark.parametrize("agent", ["qdrant live", "pgvector live", "platform live"], indirect=True)
 @phases
 def test_a_mem0_store_survives_a_failure_at_every_step(agent, phase, record_property):
     record_property("cases", break_everywhere(Mem0Scene(agent), phase, fail_at))
 
 
-def break_everywhere(scene, phase, fault, both_ways=False):
+@pytest.mark.parametrize("agent", ["chroma live"], indirect=True)
+@phases
+def test_chroma_survives_a_failure_at_each_of_its_own_writes(agent, phase, record_property):
+    """It is not killed, as its threads do not survive a fork."""
+    record_property("cases", break_everywhere(Mem0Scene(agent), phase, fail_at, only=("upsert", "delete")))
+
+
+def break_everywhere(scene, phase, fault, both_ways=False, only=""):
     """Returns the number of cases. Without `both_ways`, finishing and undoing take turns from step to step."""
     original, run = scene.state(), dk.apply(scene.plan)
     applied = scene.state()
@@ -49,7 +55,7 @@ def break_everywhere(scene, phase, fault, both_ways=False):
     steps = steps_of(prepared(scene, phase))
     last_run().undo()
     assert len(steps) >= 8 and applied != original == scene.state()
-    numbers = range(len(steps))
+    numbers = [number for number, name in enumerate(steps) if name.endswith(only)]
     cases = list(itertools.product(numbers, WAYS) if both_ways else zip(numbers, itertools.cycle(WAYS)))
     for step, way in cases:
         case = f"{way} after step {step}, {steps[step]}"

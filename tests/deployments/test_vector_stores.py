@@ -6,6 +6,7 @@ import socket
 import subprocess
 import sys
 import threading
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
@@ -175,6 +176,25 @@ def test_another_store_is_refused_unless_its_count_confirms_its_list(agent, monk
     monkeypatch.setattr(agent.memory.vector_store, call, lambda **_: answer)
     with pytest.raises(dk.DreamkitError, match=cause):
         agent.open().memories()
+
+
+@on("other live")
+@pytest.mark.parametrize("habit", ["merges", "drops"])
+def test_another_store_that_alters_payloads_still_ends_as_it_was(agent, monkeypatch, habit):
+    agent.add("Heartbeat ok")
+    store, index = agent.open(), agent.memory.vector_store
+    update, before = index.update, store.memories().drop(columns="revision")
+
+    def altering(vector_id, vector, payload):
+        merged = {**index.get(vector_id).payload, **payload}
+        update(vector_id, vector, merged if habit == "merges" else {**payload, "dreamkit_retired": None})
+
+    monkeypatch.setattr(index, "update", altering)
+    with nullcontext() if habit == "merges" else pytest.raises(dk.DreamkitError, match="fields as given"):
+        dk.apply(plan_of(store, prune(store, "Heartbeat ok")))
+    assert agent.sees() == ([] if habit == "merges" else ["Heartbeat ok"])
+    dk.undo()
+    assert store.memories().drop(columns="revision").equals(before)
 
 
 def test_another_store_is_not_opened_by_its_config(tmp_path):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +25,11 @@ from dreamkit.stores.mem0.store import Mem0Store
 __all__ = ["LocalEmbedder", "from_address", "from_config", "from_folder", "from_memory"]
 
 Options = Mapping[str, Any]
-_FOLDERS = {"qdrant": QdrantFolder, "chroma": ChromaFolder, "faiss": FaissFolder}
+_FOLDERS: dict[str, Callable[[Path, str | None], Backend]] = {
+    "qdrant": QdrantFolder,
+    "chroma": ChromaFolder,
+    "faiss": FaissFolder,
+}
 _IS_FOLDER = {"qdrant": is_qdrant_folder, "chroma": is_chroma_folder, "faiss": is_faiss_folder}
 
 
@@ -60,7 +64,7 @@ def from_folder(path: Path) -> Mem0Store | None:
     folder, name = (path.parent.parent, path.name) if path.parent.name == "collection" else (path, None)
     for kind, is_folder in _IS_FOLDER.items():
         if is_folder(path):
-            return Mem0Store(_FOLDERS[kind](path))
+            return Mem0Store(_FOLDERS[kind](path, None))
         if is_folder(folder):
             return Mem0Store(_FOLDERS[kind](folder, name))
     return None

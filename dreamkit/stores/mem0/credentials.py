@@ -17,7 +17,7 @@ _INLINE = re.compile(r"://[^/:@]*:(.+)@|password\s*=\s*(?:'([^']+)'|([^\s&]+))")
 
 
 def credentials_in(config: Mapping[str, Any]) -> list[str]:
-    found = []
+    found: list[str] = []
     for name, text in labelled_texts(dict(config)):
         inline = [value for groups in _INLINE.findall(text) for value in groups]
         # A driver that fails to parse a password quotes the piece that it stumbled on.

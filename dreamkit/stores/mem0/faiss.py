@@ -17,7 +17,8 @@ from dreamkit.stores.rowwise import Record
 
 
 def is_faiss_folder(path: Path) -> bool:
-    return path.is_dir() and any(path.glob("*.faiss"))
+    """An index without its JSON is some other program's, perhaps in a folder of Markdown."""
+    return path.is_dir() and any(file.with_suffix(".json").exists() for file in path.glob("*.faiss"))
 
 
 class FaissFolder(Backend):
@@ -25,9 +26,8 @@ class FaissFolder(Backend):
 
     def __init__(self, folder: Path, collection: str | None = None, memory: Any = None) -> None:
         self.folder, self.memory = folder.resolve(), memory
-        if not is_faiss_folder(self.folder):
+        if not (names := [file.stem for file in self.folder.glob("*.faiss")]):
             raise DreamkitError(f"{self.folder} holds no FAISS store. Check the path; nothing was created.")
-        names = [file.stem for file in self.folder.glob("*.faiss")]
         self.collection = chosen_collection(self.folder, names, collection, self.folder)
         self.address = {"kind": "faiss", "location": str(self.folder), "collection": self.collection}
 

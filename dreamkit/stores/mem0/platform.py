@@ -32,7 +32,7 @@ class PlatformStore(Store):
     def __init__(self, api: PlatformApi, scope: Mapping[str, str]) -> None:
         self.api, self.reader, self.size = api, Reader(), 0
         scope = {name: scope[name] for name in SCOPE_IDS if name in scope}
-        self.filters = scope or {"OR": [{name: "*"} for name in SCOPE_IDS]}
+        self.filters: Fields = dict(scope) or {"OR": [{name: "*"} for name in SCOPE_IDS]}
         self.address = {
             "kind": "platform",
             "location": f"{server_name(api.client.host)}/{api.client.project_id or 'project'}",

@@ -11,6 +11,7 @@ from dreamkit.home import digest
 from dreamkit.stores.fields import Fields
 from dreamkit.stores.mem0.backend import Backend, Points, unpacked
 from dreamkit.stores.mem0.credentials import credentials_in
+from dreamkit.stores.mem0.retiring import filled
 from dreamkit.stores.memories import check_count, labelled_texts
 from dreamkit.stores.rowwise import Record
 
@@ -76,15 +77,11 @@ class _MemoryPoints(PublicPoints):
         self.memory = memory
 
     def put(self, records: Mapping[str, Record]) -> None:
-        """As in mem0's own update, each write carries a vector, which some stores cannot do without."""
-        for id, record in records.items():
-            payload, embed = record["payload"], self.memory.embedding_model.embed
-            vector = unpacked(record["vector"]).tolist() if record["vector"] else embed(payload["data"], "update")
-            self.vector_store.update(vector_id=id, vector=vector, payload=dict(payload))
-            # A store that merges payloads can only have a key emptied.
-            stored = self.get([id]).get(id, record)["payload"]
-            if extra := {key: None for key, value in stored.items() if key not in payload and value is not None}:
-                self.vector_store.update(vector_id=id, vector=vector, payload={**payload, **extra})
+        """Undo knows a record by its payload, so a store that alters what it is given is not written to."""
+        for id, old in self.get(records).items():
+            if not self._update(id, records[id]):
+                self._update(id, old)
+                raise DreamkitError(f"{type(self.vector_store).__name__} does not keep a memory's fields as given")
 
     def entities(self) -> Points | None:
         """Asking for them would create their collection, so as in mem0 they count only once the `Memory` has."""
@@ -92,3 +89,16 @@ class _MemoryPoints(PublicPoints):
 
     def compact(self) -> list[str]:
         return ["the vector store's own logs and free space"]
+
+    def _update(self, id: str, record: Record) -> bool:
+        """As in mem0's own update, each write carries a vector, which some stores cannot do without."""
+        payload, embed = record["payload"], self.memory.embedding_model.embed
+        vector = unpacked(record["vector"]).tolist() if record["vector"] else embed(payload["data"], "update")
+        self.vector_store.update(vector_id=id, vector=vector, payload=dict(payload))
+        # A store that merges payloads can only have a key emptied.
+        if extra := self._stored(id).keys() - payload.keys():
+            self.vector_store.update(vector_id=id, vector=vector, payload={**payload, **dict.fromkeys(extra)})
+        return self._stored(id) == filled(payload)
+
+    def _stored(self, id: str) -> Fields:
+        return filled(self.get([id]).get(id, {}).get("payload", {}))

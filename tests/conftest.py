@@ -6,6 +6,8 @@ import platformdirs
 import pytest
 from hypothesis import HealthCheck, settings
 
+# Idle BLAS threads spin, which starves the other test process.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ["MEM0_TELEMETRY"] = "False"
 os.environ["ANONYMIZED_TELEMETRY"] = "False"
 # Models stay in the real cache, so that they are downloaded and converted once.

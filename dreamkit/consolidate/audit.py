@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+import gc
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor
+from contextlib import contextmanager
 from datetime import datetime
 from functools import cached_property
 from typing import Any
@@ -66,9 +68,22 @@ def audit(
     return result
 
 
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Rows and proposals are made by the ten thousand and all kept, so searching them for garbage only costs time."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
+
+
 class Audit(Displayed):
     """A store's memories with their scores."""
 
+    @_without_collecting()
     def __init__(self, store: Store, now: datetime, settings: Settings | None, executor: Executor | None) -> None:
         self.store, self.now, self._settings = store, now, settings
         self.memories = store.memories(now=now)
@@ -84,7 +99,8 @@ class Audit(Displayed):
     def compare(self) -> None:
         """The slow step: score the pairs."""
         statements = self.statements
-        self._use(evidence.gather(statements.texts, statements.keys, statements.places, self._executor))
+        found = evidence.gather(statements.texts, statements.keys, statements.places, self._executor)
+        self._use(found.doubting(statements.by_hand))
         # The caller may shut its executor down once the audit is made.
         self._executor, self._compared = None, True
 
@@ -113,6 +129,7 @@ class Audit(Displayed):
     def pi(self) -> PiRules:
         return PiRules(self.statements)
 
+    @_without_collecting()
     def plan(self, settings: Settings | None = None) -> Plan:
         """The proposals under some settings. No memory is in two of them."""
         chosen = (settings or self.settings).consolidate

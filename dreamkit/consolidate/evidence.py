@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -17,8 +17,10 @@ from dreamkit.consolidate.pairs.neighbours import Links
 from dreamkit.consolidate.pairs.network import CONFLICT, FIRST_COVERS, OVERLAP, SAME, SECOND_COVERS
 from dreamkit.consolidate.statements import Place
 from dreamkit.language import models
+from dreamkit.language.threads import plain_blas
 
 _LINKED, _ALIKE = 0.3, 0.8
+_MOSTLY_MATCHED = 0.45
 _ROUNDS = 4
 
 
@@ -37,6 +39,12 @@ class Evidence:
     def none(cls) -> Evidence:
         return cls(*candidates.joined([]), np.zeros((0, len(judge.COLUMNS))), np.zeros(0), np.zeros(0))
 
+    def doubting(self, by_hand: np.ndarray) -> Evidence:
+        """A person who wrote two entries under one heading most likely meant two things."""
+        both = by_hand[self.first] & by_hand[self.second]
+        merge, conflict = (crowding.doubted(scores, both) for scores in (self.merge, self.conflict))
+        return replace(self, merge=merge, conflict=conflict)
+
     def above(self, scores: np.ndarray, threshold: float) -> dict[tuple[int, int], float]:
         """The pairs that reach a score, best first."""
         found = np.flatnonzero(scores >= threshold)
@@ -52,6 +60,8 @@ class Evidence:
         shares = (rows[:, [FIRST_COVERS, SECOND_COVERS]] + rows[:, [SAME]]) / rows[:, :CONFLICT].sum(axis=1).clip(1e-6)[
             :, None
         ]
+        # Unless the models saw one text in the other, a draft that keeps both is the better offer.
+        shares[(rows[:, judge.UNMATCHED] > _MOSTLY_MATCHED) & ~(rows[:, judge.ENTAILMENT] >= 0.5)] = 0
         first, second = self.first[related].tolist(), self.second[related].tolist()
         return dict(zip(zip(first + second, second + first, strict=True), shares.T.ravel().tolist(), strict=True))
 
@@ -71,6 +81,7 @@ class Evidence:
         return frozenset(zip(keepers, np.append(self.second[forth], self.first[back]).tolist(), strict=True))
 
 
+@plain_blas()
 def gather(
     texts: Sequence[str], keys: np.ndarray, places: Sequence[Place], executor: Executor | None = None
 ) -> Evidence:

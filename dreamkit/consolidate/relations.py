@@ -15,6 +15,7 @@ from dreamkit.consolidate.pairs.proof import plain
 from dreamkit.consolidate.statements import Place
 from dreamkit.language import models
 from dreamkit.language.cache import text_keys
+from dreamkit.language.threads import plain_blas
 from dreamkit.settings.consolidate import ConsolidateSettings
 
 _DEFAULTS = ConsolidateSettings()
@@ -36,6 +37,7 @@ class Relation(NamedTuple):
     similarity: float = 0.0
 
 
+@plain_blas()
 def compare(new: Sequence[str], existing: Sequence[str]) -> list[Relation]:
     """For each new text, how it stands to the existing ones. Pass masked text."""
     if not new or not existing:

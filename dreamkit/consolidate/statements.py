@@ -79,6 +79,10 @@ class Statements:
         return np.array([rows[0] for rows in self.rows], np.int64)
 
     @cached_property
+    def by_hand(self) -> np.ndarray:
+        return np.asarray((self.frame["owner"] == "person").to_numpy()[self.first_rows])
+
+    @cached_property
     def repeated(self) -> list[int]:
         return [number for number, rows in enumerate(self.rows) if len(rows) > 1]
 

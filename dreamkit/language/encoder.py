@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import os
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from threading import Lock
 
@@ -13,11 +11,11 @@ import numpy as np
 
 from dreamkit.errors import DreamkitError
 from dreamkit.language.conversion import model_folder
+from dreamkit.language.threads import WORKERS, threads_for
 
 MAX_TOKENS = 256
 _MAX_CHARACTERS = 16 * MAX_TOKENS
-_BATCH_TOKENS = 384
-_WORKERS = min(16, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
+_STEP, _BATCH_TOKENS = 8, 384
 
 
 class Encoder:
@@ -27,13 +25,13 @@ class Encoder:
 
         folder = model_folder(name)
         try:
-            self._model = ctranslate2.Encoder(str(folder), inter_threads=_WORKERS, intra_threads=1)
+            self._model = ctranslate2.Encoder(str(folder), inter_threads=WORKERS, intra_threads=1)
             tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
             self.head = dict(np.load(folder / "head.npz"))
         except Exception as error:  # Tokenizers raises nothing narrower.
             raise DreamkitError(f"The model in {folder} is damaged ({error}). Delete that folder.") from None
         tokenizer.padding, tokenizer.truncation = None, Truncation(MAX_TOKENS)
-        self._tokenizer = tokenizer.compile()
+        self._tokenizer, self._view = tokenizer.compile(), ctranslate2.StorageView.from_array
 
     def tokens(self, *texts: str) -> list[int]:
         """The token ids of a text or a pair, cut at `MAX_TOKENS`."""
@@ -44,11 +42,14 @@ class Encoder:
         """One row an input: `pool` of the states of its tokens."""
 
         def forward(batch: list[int]) -> list[np.ndarray]:
-            states = np.asarray(self._model.forward_batch([inputs[at] for at in batch]).last_hidden_state)
-            return [pool(state) for state in states]
+            lengths = np.array([len(inputs[at]) for at in batch], np.int32)
+            ids = np.zeros((len(batch), _width(int(lengths[0]))), np.int32)
+            ids[np.arange(ids.shape[1]) < lengths[:, None]] = [token for at in batch for token in inputs[at]]
+            states = np.asarray(self._model.forward_batch(self._view(ids), self._view(lengths)).last_hidden_state)
+            return [pool(state[:length]) for state, length in zip(states, lengths, strict=True)]
 
         batches = list(_batches(inputs))
-        with ThreadPoolExecutor(_WORKERS) as threads:
+        with threads_for(WORKERS) as threads:
             rows = np.array([row for rows in threads.map(forward, batches) for row in rows])
         return rows[np.argsort([at for batch in batches for at in batch])]
 
@@ -67,11 +68,15 @@ def is_cut(tokens: list[int], *texts: str) -> bool:
     return len(tokens) >= MAX_TOKENS - 1 or any(len(text) > _MAX_CHARACTERS for text in texts)
 
 
+def _width(length: int) -> int:
+    """An input is padded by its own length alone, so that its sums run in one order whatever it is batched with."""
+    return -(-length // _STEP) * _STEP
+
+
 def _batches(inputs: Sequence[list[int]]) -> Iterator[list[int]]:
-    """Inputs of equal length go together: padding wastes time, and shifts int8 results."""
-    by_length = defaultdict(list)
+    by_width = defaultdict(list)
     for at, tokens in enumerate(inputs):
-        by_length[len(tokens)].append(at)
-    for length, members in sorted(by_length.items(), reverse=True):
-        size = max(1, _BATCH_TOKENS // length)
+        by_width[_width(len(tokens))].append(at)
+    for width, members in sorted(by_width.items(), reverse=True):
+        size = max(1, _BATCH_TOKENS // width)
         yield from (members[start : start + size] for start in range(0, len(members), size))

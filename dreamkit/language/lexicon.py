@@ -16,6 +16,12 @@ TIMES = word_set(
     周一 周二 周三 周四 周五 周六 周日 周末 工作日 早上 上午 中午 下午 晚上 白天 夜间 春天 夏天 秋天 冬天 春季 夏季
     秋季 冬季"""
 ) | frozenset(MONTHS)
+OCCASIONS = word_set(
+    """weekday weekend workday holiday spring summer autumn winter morning afternoon evening night left right indoor
+    outdoor minimum maximum read write upload download inbound outbound adult child work home staging production
+    development test 工作日 周末 夏天 冬天 夏季 冬季 早上 晚上 白天 夜间 左眼 右眼 最小 最大 测试 生产"""
+)
+"""Each selects a case, so two values that differ in one of these too can both hold."""
 RELATIVES = word_set(
     """mother father mom mum dad parent sister brother sibling son daughter child kid wife husband spouse partner
     girlfriend boyfriend fiance fiancee ex aunt uncle niece nephew cousin grandmother grandfather grandma grandpa

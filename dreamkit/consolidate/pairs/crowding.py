@@ -13,6 +13,7 @@ from dreamkit.consolidate.pairs.network import CONFLICT, OVERLAP
 
 _SPARSE, _CROWDED = 0.37, 0.55
 """The similarity of a text's last neighbour, from which its surroundings start to count as a crowd and fully do."""
+_DOUBT = 1.2
 _MOST_RAISED = 2.0
 """Surroundings cannot make a duplicate of a pair that its own words rule out."""
 _MULTILINGUAL_EXCESS = 0.2
@@ -31,6 +32,10 @@ def scores(first: np.ndarray, second: np.ndarray, verdicts: np.ndarray) -> tuple
     merge = (1 - crowd) * apart + crowd * _in_a_crowd(rows, own, behind)
     proven = rows[:, judge.FIRST_PROVEN : judge.SIMILARITY].any(axis=1)
     return _chances(np.where(proven, own, merge)), _chances(_log_odds(rows[:, CONFLICT]) + 0.4 - 4 * behind - crowd)
+
+
+def doubted(chances: np.ndarray, which: np.ndarray) -> np.ndarray:
+    return np.where(which, _chances(_log_odds(chances) - _DOUBT), chances)
 
 
 def _in_a_crowd(rows: np.ndarray, own: np.ndarray, behind: np.ndarray) -> np.ndarray:

@@ -18,6 +18,7 @@ _TIMES, _RELATIVES = keys_of(lexicon.TIMES), keys_of(lexicon.RELATIVES)
 _MANY, _SINGLE = keys_of(lexicon.MANY_VALUED), keys_of(lexicon.SINGLE_VALUED)
 _NEGATIONS, _REFUSALS = keys_of(lexicon.NEGATIONS), keys_of(lexicon.REFUSALS)
 _INTENTS = keys_of(lexicon.INTENTS, lexicon.HEDGES)
+_OCCASIONS = keys_of(lexicon.OCCASIONS)
 _VERBS = keys_of(lexicon.VERBS)
 _NEAR = 0.55
 SIDE = (
@@ -29,7 +30,16 @@ BOTH = (
     *("similarity", "shared", "shared_share", "shared_names", "shared_numbers", "edits", "swaps", "prefix", "suffix"),
     *("reordered", "many_valued", "single_valued", "rest_similarity", "polarity", "spelling_both", "template"),
     *("numbers_clash", "names_clash", "times_clash", "number_and_word", "swap_similarity", "value_slot"),
-    *("years_clash", "traded", "same_opening", "several_clashes", "abbreviated", "names_apart", "subjects_apart"),
+    *(
+        "years_clash",
+        "traded",
+        "same_opening",
+        "several_clashes",
+        "abbreviated",
+        "names_apart",
+        "subjects_apart",
+        "occasions_apart",
+    ),
 )
 WIDTH = 2 * len(SIDE) + len(BOTH)
 Vectors = Mapping[str, np.ndarray]
@@ -69,12 +79,19 @@ def clashes(rows: np.ndarray) -> np.ndarray:
 
 
 def are_apart(rows: np.ndarray) -> np.ndarray:
-    """Pairs that differ in a name and in another value too, with no word of change: two things, not two versions."""
+    """Pairs that differ in a value and in its subject or occasion, with no word of change: two facts, not versions."""
     first, second, both = _columns(rows)
     values = both["names_apart"] + both["numbers_clash"] + both["times_clash"]
-    found: np.ndarray = (both["names_apart"] > 0) & (values > 1) & (first["changed"] + second["changed"] == 0)
-    found &= (both["shared_names"] == 0) & (first["own_opening"] + second["own_opening"] > 0)
-    return found
+    subjects = (both["names_apart"] > 0) & (values > 1) & (both["shared_names"] == 0)
+    subjects &= first["own_opening"] + second["own_opening"] > 0
+    occasions = (both["occasions_apart"] > 0) & (both["numbers_clash"] > 0)
+    return np.asarray((subjects | occasions) & (first["changed"] + second["changed"] == 0))
+
+
+def tells_of_change(rows: np.ndarray) -> np.ndarray:
+    """Pairs on one subject of which one says that something has changed."""
+    first, second, both = _columns(rows)
+    return np.asarray((first["changed"] != second["changed"]) & (both["shared"] > 0) & (both["subjects_apart"] == 0))
 
 
 def _columns(rows: np.ndarray) -> list[dict[str, np.ndarray]]:
@@ -194,6 +211,7 @@ def _both(
         _abbreviates(own[0], second) or _abbreviates(own[1], first),
         min(2, _strangers(own[0], second), _strangers(own[1], first)),
         all(_leads_with_stranger(*texts) for texts in ((first, second), (second, first))),
+        all(len(side) > 1 and any(term.key in _OCCASIONS for term in side) for side in own),
     ]
 
 

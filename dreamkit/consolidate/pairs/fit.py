@@ -14,7 +14,7 @@ from dreamkit.consolidate.pairs.network import DISTINCT, MIRROR, Network, Weight
 from dreamkit.language import models
 from dreamkit.language.cache import text_keys
 
-_HIDDEN, _NETWORKS, _PENALTY, _STEPS = 16, 3, 25.0, 100
+_HIDDEN, _NETWORKS, _PENALTY, _STEPS = 16, 4, 18.0, 120
 
 
 class Examples(NamedTuple):

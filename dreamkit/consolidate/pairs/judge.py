@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import Executor
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from dreamkit.consolidate.pairs.network import CONFLICT, DISTINCT, MIRROR, RELAT
 from dreamkit.language import models
 from dreamkit.language.cache import Table, pair_keys
 from dreamkit.language.terms import read
+from dreamkit.language.threads import threads_for
 from dreamkit.language.words import is_english
 from dreamkit.progress import watching
 
@@ -31,8 +32,7 @@ def verdicts(
     turned = keys[first] > keys[second]
     low, high = np.where(turned, second, first), np.where(turned, first, second)
     # One thread reads words while the other waits for the entailment model.
-    threads = ThreadPoolExecutor(2)
-    try:
+    with threads_for(2) as threads:
         rows = Table(f"pairs-{network.version()}", len(COLUMNS)).rows(
             pair_keys(keys[low], keys[high]),
             lambda at: (texts[low[at]], texts[high[at]]),
@@ -41,8 +41,6 @@ def verdicts(
             chunk=512,
             executor=executor or threads,
         )
-    finally:
-        threads.shutdown(cancel_futures=True)
     rows[turned] = rows[turned][:, [*MIRROR, SECOND_PROVEN, FIRST_PROVEN, SIMILARITY, UNMATCHED, ENTAILMENT]]
     return rows
 
@@ -80,7 +78,7 @@ def chances(classifier: Network, rows: np.ndarray) -> np.ndarray:
     return mean
 
 
-def passes_gate(found: np.ndarray, share: float = 1) -> np.ndarray:
+def passes_gate(found: np.ndarray, share: float | np.ndarray) -> np.ndarray:
     passed: np.ndarray = np.maximum(merge_scores(found), found[:, CONFLICT] / 2) >= _GATE * share
     return passed
 
@@ -117,7 +115,7 @@ def _english(pairs: Sequence[Pair], weights: Weights) -> np.ndarray:
     found = chances(weights.english, rows)
     needed = np.array([(proof.entailment_needed(a, b), proof.entailment_needed(b, a)) for a, b in pairs])
     allowed = (needed < proof.NEVER) | (needed[:, ::-1] == proof.RECAST)
-    due = np.flatnonzero(passes_gate(found) | allowed.any(axis=1))
+    due = np.flatnonzero(passes_gate(found, np.where(features.tells_of_change(rows), 0.25, 1)) | allowed.any(axis=1))
     entailed = np.full((len(pairs), 2, 3), np.nan)
     entailed[due] = entailments([pairs[at] for at in due.tolist()], allowed[due])
     read_whole = ~np.isnan(entailed).all(axis=(1, 2))

@@ -8,6 +8,7 @@ import numpy as np
 
 from dreamkit.language import cache
 from dreamkit.language.models import SCALE
+from dreamkit.language.threads import WORKERS, threads_for
 from dreamkit.progress import progress
 
 COUNT = 4
@@ -15,7 +16,7 @@ FLOOR = 0.3
 SMALL = 128
 _REMEMBER_FROM = 500
 _ROWS, _COLUMNS = 512, 8192
-_ANCHORS = 8
+_PART, _ANCHORS = 2048, 8
 _TABLE = f"neighbours-{COUNT}-{FLOOR}"
 _BITS = 24
 _LAST = (1 << _BITS) - 1
@@ -123,10 +124,11 @@ def _remembered(keys: np.ndarray, vectors: np.ndarray, model: str) -> np.ndarray
     added = _search(vectors[kept], kept, vectors[new], new)
     ranks[kept] = np.sort(np.hstack([ranks[kept], added]), axis=1)[:, COUNT:]
     due, everyone = np.flatnonzero(redo), np.arange(len(keys))
-    with progress("Finding look-alikes", len(due)) as advance:
-        for start in range(0, len(due), _COLUMNS):
-            part = due[start : start + _COLUMNS]
-            ranks[part] = _search(vectors[part], part, vectors, everyone)
+    parts = np.array_split(due, 1 + len(due) // _PART)
+    with progress("Finding look-alikes", len(due)) as advance, threads_for(WORKERS) as threads:
+        found_parts = threads.map(lambda part: _search(vectors[part], part, vectors, everyone), parts)
+        for part, best in zip(parts, found_parts, strict=True):
+            ranks[part] = best
             advance(len(part))
     cache.write(table, [(anchors[0], np.column_stack([keys, ranks]).astype("<i8").tobytes())], drop=anchors)
     return ranks

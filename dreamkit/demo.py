@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import json
-import os
 import re
 import shutil
 import sqlite3
@@ -21,6 +20,7 @@ from dreamkit.clock import moment
 from dreamkit.errors import DreamkitError
 from dreamkit.files import read_text
 from dreamkit.home import bundled, digest, state_file, state_folder
+from dreamkit.settings import FILE_NAME, Settings
 
 CONFIG = "mem0.json"
 FRESH_DAYS = 3
@@ -30,11 +30,6 @@ _HISTORY = """CREATE TABLE history (id TEXT PRIMARY KEY, memory_id TEXT, old_mem
 _PLACEHOLDER = re.compile(r"\{\{(?:workspace|(date|time|ms)([+-][\d.]+)?)\}\}")
 
 
-def source() -> Path:
-    """`$DREAMKIT_SOURCE`, or else the demo's mem0 store."""
-    return Path(given).expanduser() if (given := os.environ.get("DREAMKIT_SOURCE")) else workspace() / CONFIG
-
-
 def workspace(*, now: datetime | str | None = None) -> Path:
     """The scratch copy under `$DREAMKIT_HOME`, made when first needed. Delete it to start again."""
     now = moment(now)
@@ -42,6 +37,12 @@ def workspace(*, now: datetime | str | None = None) -> Path:
     recent = [state_folder("demo") / f"{(now - timedelta(days)).date()}-{edition}" for days in range(FRESH_DAYS)]
     with FileLock(state_file("demo", "lock"), mode=0o600):
         return next((folder for folder in recent if (folder / CONFIG).exists()), None) or create(recent[0], now=now)
+
+
+def with_boot_files(settings: Settings) -> Settings:
+    """`settings`, also naming the boot files in the scratch copy's own settings file."""
+    own = Settings.load(workspace() / FILE_NAME).consolidate.boot_files
+    return settings.change(consolidate={"boot_files": (*settings.consolidate.boot_files, *own)})
 
 
 def create(folder: str | Path, *, now: datetime | str | None = None) -> Path:

@@ -14,11 +14,18 @@ from dreamkit import demo
 from dreamkit.errors import DreamkitError
 from dreamkit.files import read_text, write_text
 from dreamkit.home import bundled, digest, home, state_folder
+from dreamkit.stores.mem0.pi import platform_name
+from dreamkit.widgets.paths import START, typed_source
 
 FORMAT = 1
 MANIFEST = ".dreamkit-notebooks.json"
 FIRST_NOTEBOOK = "audit.ipynb"
-_QUIET = {"@jupyterlab/apputils-extension:notification": {"fetchNews": "false", "checkForUpdates": False}}
+_RUN_ALL = {"name": "run-all", "command": "notebook:run-all-cells", "label": "▶ Run all", "rank": 35}
+_DEFAULTS = {
+    "@jupyterlab/apputils-extension:notification": {"fetchNews": "false", "checkForUpdates": False},
+    "@jupyterlab/apputils-extension:themes": {"adaptive-theme": True},
+    "@jupyterlab/notebook-extension:panel": {"toolbar": [_RUN_ALL]},
+}
 
 
 class Launch(NamedTuple):
@@ -28,7 +35,7 @@ class Launch(NamedTuple):
 
 def prepare(source: str | None, folder: str | None, extra: Sequence[str] = ()) -> Launch:
     """Put the notebooks, and the demo if there is no source, in place. A mistyped source creates nothing."""
-    environment = {**os.environ, "DREAMKIT_HOME": str(home())}
+    environment = {**os.environ, "DREAMKIT_HOME": str(home()), START: str(Path.cwd())}
     if source is None:
         source = environment.get("DREAMKIT_SOURCE") or None
     if source is None:
@@ -75,6 +82,8 @@ def copy_notebooks(folder: Path) -> list[str]:
 
 
 def _located(source: str) -> str:
+    if platform_name(source):
+        return typed_source(source)
     path = Path(source).expanduser().absolute()
     if not (source.strip() and path.exists()):
         raise DreamkitError(f"The source {source!r} does not exist. Check the path, or leave it out to try the demo.")
@@ -103,7 +112,7 @@ def _configure() -> Path:
     kernel = {"argv": argv, "display_name": "Python 3 (dreamkit)", "language": "python"}
     parts = ("lab", digest(sys.executable))
     _write_json(state_folder(*parts, "kernels", "python3") / "kernel.json", kernel)
-    _write_json(state_folder(*parts, "labconfig") / "default_setting_overrides.json", _QUIET)
+    _write_json(state_folder(*parts, "labconfig") / "default_setting_overrides.json", _DEFAULTS)
     return state_folder(*parts)
 
 

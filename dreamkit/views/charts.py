@@ -121,7 +121,7 @@ def bars(
             beside(axes, name, (0, at), -8)
             beside(axes, label.format(value), (value, at), 6, MUTED)
 
-    left = 12 + int(6.1 * max(map(width, names)))
+    left = 18 + int(6.1 * max(map(width, names)))
     return chart(draw, title, note=note, size=(wide, 23 * len(rows) + 4), margins=(2, 52, 2, left))
 
 

@@ -17,7 +17,7 @@ from dreamkit.views.display import view
 from dreamkit.views.pieces import Tile
 from dreamkit.views.plan import effect, group_table, group_title
 from dreamkit.views.rendering import render
-from dreamkit.views.wording import UNKNOWN, count, listed, short_path
+from dreamkit.views.wording import UNKNOWN, count, day, listed, short_path
 
 _AGES = {
     "under a week": 7,
@@ -66,8 +66,18 @@ def next_steps(memories: pd.DataFrame, plan: Plan) -> list[Step]:
         steps.append(Step("info", f"Apply {count(len(safe), 'safe proposal')}.", advice))
     if others:
         advice = "A detail could be lost here. In Consolidate, read a sample of each group, then decide the group."
-        steps.append(Step("info", f"Review {count(others, 'other proposal')}.", advice))
+        steps.append(Step("info", f"Review {count(others, 'other proposal' if steps else 'proposal')}.", advice))
+    steps += _dormancy(memories, plan)
     return steps or [Step("good", "Nothing to do.", "With these settings, no change is waiting for you.")]
+
+
+def _dormancy(memories: pd.DataFrame, plan: Plan) -> list[Step]:
+    """Where most of a store is stale, the agent has been idle or the setting is too low."""
+    stale = sum(proposal.reason == "stale" for proposal in plan)
+    if stale <= len(memories) / 2:
+        return []
+    advice = f"The newest memory is from {day(memories['date'].max())}. If old ones matter, raise Stale days in Tune."
+    return [Step("warn", f"Think twice before pruning {stale / len(memories):.0%} of the store for age.", advice)]
 
 
 def _secret_steps(memories: pd.DataFrame) -> list[Step]:

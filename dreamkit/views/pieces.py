@@ -118,6 +118,12 @@ def action(label: str, act: str, value: object = "", *, key: str = "", pressed: 
     return button.format(act, value, shortcut, state, label)
 
 
+def tabs(titles: Iterable[str], current: str) -> Markup:
+    """Buttons that call a surface's `tab` handler with their title."""
+    buttons = (action(title, "tab", title, pressed=title == current) for title in titles)
+    return Markup('<div class="dk-tabs">{}</div>').format(Markup().join(buttons))
+
+
 def pager(page: int, size: int, total: int) -> Markup:
     """Buttons that call a surface's `page` handler; pages count from 0."""
     return render("pager.html", page=page, size=size, total=total, last=max(total - 1, 0) // size)

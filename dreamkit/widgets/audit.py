@@ -8,7 +8,7 @@ from dreamkit.runs.ballot import Ballot
 from dreamkit.views.consolidate import health
 from dreamkit.views.report import report
 from dreamkit.widgets.audited import AuditedView
-from dreamkit.widgets.base import Html, row, set_visible
+from dreamkit.widgets.base import Html, set_visible
 from dreamkit.widgets.export import Export
 from dreamkit.widgets.memories import MemoryTable
 from dreamkit.widgets.sources import Source
@@ -22,7 +22,7 @@ class AuditView(AuditedView):
         self.health = Html()
         self.table = MemoryTable(on_write=self.guard(self.load))
         self.export = Export(lambda text: report(self.audit, settings=self.settings, text=text))
-        self.arrange(row(self.caption, self.again_button), self.health, self.table, self.export)
+        self.arrange(*self.header(), self.health, self.table, self.export)
 
     @property
     def memories(self) -> pd.DataFrame:
@@ -30,6 +30,7 @@ class AuditView(AuditedView):
         return self.audit.memories
 
     def load(self) -> None:
+        self.export.say()
         self.run_audit()
         ballot = Ballot(self.audit.plan(self.settings))
         plan = ballot.plan.where(lambda proposal: ballot.states[proposal.id] != "rejected")

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from markupsafe import Markup
+import ipywidgets as ipw
 
+from dreamkit import demo
 from dreamkit.consolidate.audit import Audit, audit
 from dreamkit.plan import Plan
 from dreamkit.runs.snapshots import take_routinely
 from dreamkit.settings import Settings
 from dreamkit.stores import opening
-from dreamkit.views import pieces
 from dreamkit.views.consolidate import early_findings
 from dreamkit.views.wording import count, short_path
-from dreamkit.widgets.base import Html
+from dreamkit.widgets.base import row
+from dreamkit.widgets.boot_files import BootFiles
 from dreamkit.widgets.sources import Source, SourceView
 
 
@@ -26,11 +27,17 @@ class AuditedView(SourceView):
         super().__init__(source)
         self.source = source
         self._opened: object = None
-        self.caption = Html(grow=True)
+        self.boot_files = BootFiles(self.reload)
+        self.remedies = (self.boot_files,)
         self.again_button = self.button("Audit again", self.reload)
 
+    def header(self, *buttons: ipw.Button) -> tuple[ipw.Widget, ...]:
+        return row(self.caption, *buttons, self.boot_files.toggle_button, self.again_button), self.boot_files
+
     def run_audit(self) -> None:
-        self.settings = Settings.load()
+        saved = Settings.load()
+        self.boot_files.fill(saved.consolidate.boot_files)
+        self.settings = demo.with_boot_files(saved) if self.source.is_demo else saved
         # A DataFrame is copied when opened, so opening it again would lose what has been applied to it.
         if isinstance(self.source.value, str) or self.source.value is not self._opened:
             self._store, self._opened = opening.open(self.source.value), self.source.value
@@ -40,10 +47,8 @@ class AuditedView(SourceView):
         take_routinely(store, self.settings)
         memories = self.audit.memories
         facts = f"{count(len(memories), 'memory')} in {count(memories['scope'].nunique(), 'scope')}"
-        when = f"read at {self.audit.now.astimezone():%H:%M}"
-        limit = "" if store.can_rewrite else " · no new text can be written: open the store by its config for that"
-        name = Markup("<b>{}</b>").format("The demo store" if self.source.is_demo else short_path(store.name))
-        self.caption.show(pieces.bar(name, pieces.muted(f"{facts} · {when}{limit}")))
+        limit = "" if store.can_rewrite else "no new text can be written: open the store by its config for that"
+        self.describe("The demo store" if self.source.is_demo else short_path(store.name), facts, limit)
 
     def _show_early(self, plan: Plan) -> None:
         self.interim.show(early_findings(plan))

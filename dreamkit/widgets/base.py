@@ -5,8 +5,9 @@ from __future__ import annotations
 import threading
 import time
 import traceback
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from itertools import takewhile
 from typing import Any, ParamSpec
 
 import ipywidgets as ipw
@@ -20,6 +21,8 @@ from dreamkit.views.rendering import CLASSES, render, stylesheet
 
 P = ParamSpec("P")
 PROGRESS_SECONDS = 0.1
+_TURN_SECONDS = 0.02
+"""Locks are not fair: without a pause, a waiting handler might never get its turn."""
 # JupyterLab runs handlers on a thread of their own, while a cell may still be loading the same view.
 _ONE_AT_A_TIME = threading.RLock()
 
@@ -98,6 +101,26 @@ class Panel(ipw.VBox):
         """Call `handler` when the control's value changes, and give the control back."""
         control.observe(self.guard(lambda _: handler()), "value")
         return control
+
+
+def between_handlers(steps: Iterable[Callable[[], object]]) -> threading.Thread | None:
+    """Do optional work a step at a time: the first now, and any others on the thread returned, giving way to clicks."""
+    first, *rest = [*steps] or [tuple]
+    first()
+
+    def work() -> None:
+        # What fails here fails again, in sight, when a handler needs it.
+        with watching(lambda *_: None), suppress(Exception):
+            for step in takewhile(lambda _: threading.main_thread().is_alive(), rest):
+                time.sleep(_TURN_SECONDS)
+                with _ONE_AT_A_TIME:
+                    step()
+
+    if not rest:
+        return None
+    thread = threading.Thread(target=work, name="dreamkit")
+    thread.start()
+    return thread
 
 
 def _failure(error: Exception) -> Markup:

@@ -18,8 +18,9 @@ from dreamkit.stores.markdown import SUFFIXES
 from dreamkit.views import budget as views
 from dreamkit.views import pieces
 from dreamkit.views.report import report
-from dreamkit.widgets.base import Html, set_visible
-from dreamkit.widgets.controls import SettingsForm
+from dreamkit.views.wording import count, short_path
+from dreamkit.widgets.base import Html, row, set_visible
+from dreamkit.widgets.controls import SettingsForm, save_settings
 from dreamkit.widgets.export import Export
 from dreamkit.widgets.review import Event, Review
 from dreamkit.widgets.sources import STORE, Source, SourceKind, SourceView
@@ -45,6 +46,10 @@ def choose_memory_file(source: Any = None) -> Source:
     return Source(MEMORY_FILE, source)
 
 
+def file_name(source: Source, path: Path) -> str:
+    return f"The demo’s {path.name}" if source.is_demo else short_path(path)
+
+
 def changes_the_plan(review: Review, planned_without: Collection[str]) -> bool:
     """Whether a reclaim or a conflict was rejected, or let back in, since planning; others then take its place."""
     contested = (proposal.id for proposal in review.plan if proposal.kind != "promote")
@@ -61,8 +66,11 @@ class BudgetView(SourceView):
         self.form = SettingsForm(self, self._saved.budget, self._draw)
         self.overview, self.outlook = Html(), Html()
         self.review = Review(on_change=self._reviewed)
-        export = Export(lambda text: report(self.budget.file.path, settings=self.settings, text=text))
-        self.arrange(self.form, self.overview, self.outlook, self.review, export)
+        self.export = Export(lambda text: report(self.budget.file.path, settings=self.settings, text=text))
+        self.again_button = self.button("Read again", self.reload)
+        self.save_button = self.button("Save settings", self._save)
+        header = row(self.caption, self.save_button, self.again_button)
+        self.arrange(header, self.form, self.overview, self.outlook, self.review, self.export)
 
     @property
     def settings(self) -> Settings:
@@ -78,11 +86,17 @@ class BudgetView(SourceView):
         return self.review.plan
 
     def load(self) -> None:
+        self.export.say()
         self._measure()
         self.review.resume()
 
+    def _save(self) -> None:
+        self.say(save_settings(budget=self.form.section.values()), "good")
+
     def _measure(self) -> None:
         self.budget = measure_budget(self.source.value, settings=self._saved)
+        file = self.budget.file
+        self.describe(file_name(self.source, file.path), count(len(file.entries), "entry"))
         self._draw()
 
     def _draw(self) -> None:

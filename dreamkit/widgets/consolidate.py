@@ -5,8 +5,10 @@ from __future__ import annotations
 from dreamkit.consolidate.refine import refine
 from dreamkit.language.llm import Llm
 from dreamkit.plan import Plan
+from dreamkit.views.report import report
 from dreamkit.widgets.audited import AuditedView
-from dreamkit.widgets.base import row, set_visible
+from dreamkit.widgets.base import set_visible
+from dreamkit.widgets.export import Export
 from dreamkit.widgets.review import Review
 from dreamkit.widgets.sources import Source
 
@@ -18,7 +20,8 @@ class ConsolidateView(AuditedView):
         super().__init__(source)
         self.review = Review()
         self.llm_button = self.button("Ask the LLM for drafts and second opinions", self._refine)
-        self.arrange(row(self.caption, self.llm_button, self.again_button), self.review)
+        self.export = Export(lambda text: report(self.audit.store, settings=self.settings, text=text))
+        self.arrange(*self.header(self.llm_button), self.review, self.export)
 
     @property
     def approved(self) -> Plan:
@@ -26,6 +29,7 @@ class ConsolidateView(AuditedView):
         return self.review.approved
 
     def load(self) -> None:
+        self.export.say()
         self.run_audit()
         self.review.swap(self.audit.plan(self.settings))
         self.review.resume()

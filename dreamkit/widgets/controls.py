@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import Field, fields
 from typing import Any, Generic, TypeVar
 
 import ipywidgets as ipw
 from markupsafe import Markup
 
+from dreamkit.settings import Settings
 from dreamkit.settings.section import Section
 from dreamkit.views import pieces
 from dreamkit.views.wording import title_of
-from dreamkit.widgets.base import Html, Panel
+from dreamkit.widgets.base import Html, Panel, set_visible
 
 S = TypeVar("S", bound=Section)
 
@@ -36,8 +37,10 @@ class SettingsForm(ipw.VBox, Generic[S]):
         specs = {spec.name: spec for spec in fields(section)}
         self.controls = {name: _control(specs[name]) for name in (*(names or specs), *folded)}
 
+        self._cells = {name: _labelled(specs[name], control) for name, control in self.controls.items()}
+
         def grid(shown: Iterable[str]) -> ipw.Box:
-            return ipw.Box([_labelled(specs[name], self.controls[name]) for name in shown], _dom_classes=["dk-form"])
+            return ipw.Box([self._cells[name] for name in shown], _dom_classes=["dk-form"])
 
         more = [ipw.Accordion([grid(folded)], titles=["More settings"])] if folded else []
         super().__init__([grid(names or specs), *more])
@@ -53,17 +56,24 @@ class SettingsForm(ipw.VBox, Generic[S]):
         self._quiet = True
         self.section = section
         for name, control in self.controls.items():
-            value = getattr(section, name)
-            control.value = ", ".join(value) if isinstance(value, tuple) else value
+            control.value = getattr(section, name)
         self._quiet = False
+
+    def hide(self, names: Collection[str]) -> None:
+        """Hide these controls and show the others."""
+        for name, cell in self._cells.items():
+            set_visible(cell, name not in names)
 
     def _changed(self, name: str, value: Any) -> None:
         if self._quiet:
             return
-        if isinstance(getattr(self.section, name), tuple):
-            value = tuple(item.strip() for item in value.split(",") if item.strip())
         self.section = self.section.change({name: round(value, 6) if isinstance(value, float) else value})
         self._on_change()
+
+
+def save_settings(**sections: dict[str, Any]) -> str:
+    """Save these values and say where. The file is read afresh, so that what others have saved since is kept."""
+    return f"Saved to {Settings.load().change(**sections).save()}, which every notebook and command reads."
 
 
 def _control(spec: Field[Any]) -> ipw.Widget:
@@ -73,7 +83,7 @@ def _control(spec: Field[Any]) -> ipw.Widget:
         return ipw.Checkbox(description="On", indent=False, **shared)
     if choices:
         return ipw.Dropdown(options=choices, **shared)
-    if isinstance(spec.default, str | tuple):
+    if isinstance(spec.default, str):
         return ipw.Text(continuous_update=False, **shared)
     if low is None or high is None:
         return (ipw.IntText if isinstance(spec.default, int) else ipw.FloatText)(**shared)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+import ipywidgets as ipw
+
 from dreamkit.promote.diary import NO_ENDPOINT, Diary
 from dreamkit.runs import ledger
 from dreamkit.runs.promoting import write_diary
@@ -11,6 +13,7 @@ from dreamkit.settings import Settings
 from dreamkit.views import dreams as views
 from dreamkit.views import pieces
 from dreamkit.widgets.base import Html, Panel, row, search_box
+from dreamkit.widgets.paths import typed_path
 from dreamkit.widgets.promote import PromoteView
 from dreamkit.widgets.table import Paged
 
@@ -29,13 +32,15 @@ class DiaryView(Panel):
         self._tables = {
             "Dreams": Paged(self, views.dreams, size=3, empty="No dreams yet"),
             "Promotions": Paged(self, views.promotions, size=10, empty="Nothing has been promoted yet"),
-            "Recall statistics": Paged(self, views.statistics, size=10, empty="They are kept from the first Apply"),
+            "Recall statistics": Paged(
+                self, views.statistics, size=10, empty="None yet: they are kept from the first Apply"
+            ),
         }
         title = Html(
             pieces.heading("Diary", "Written from the fragments alone. No promotion depends on it."), grow=True
         )
-        tables = (part for name, table in self._tables.items() for part in (Html(pieces.heading(name)), table))
-        self.arrange(row(title, self.dream_button), self.status, self.diary, *tables, row(self.database))
+        tables = ipw.Tab(list(self._tables.values()), titles=list(self._tables))
+        self.arrange(row(title, self.dream_button), self.status, self.diary, tables, row(self.database))
         promote.followers.append(self.guard(self._follow))
         with self.guarded():
             self._follow()
@@ -56,7 +61,8 @@ class DiaryView(Panel):
         self._list()
 
     def _list(self) -> None:
-        self.records = ledger.records(self.database.value.strip() or self.promote.promotion.file.path)
+        typed = self.database.value.strip()
+        self.records = ledger.records(typed_path(typed) if typed else self.promote.promotion.file.path)
         """The three tables as DataFrames."""
         for table, frame in zip(self._tables.values(), self.records, strict=True):
             table.fill(frame)

@@ -12,6 +12,7 @@ from markupsafe import Markup
 
 from dreamkit.views import pieces
 from dreamkit.widgets.base import Html, Panel, row, search_box
+from dreamkit.widgets.paths import unquoted
 
 if TYPE_CHECKING:
     from dreamkit.views.report import Report
@@ -40,7 +41,7 @@ class Export(Panel):
     def _export(self) -> None:
         self.busy("Writing the report")
         made = self._make(not self.shareable.value)
-        file = made.save(self.path.value.strip().strip("\"'"))
+        file = made.save(unquoted(self.path.value))
         tables = made.save_tables(file.with_name(f"{file.stem}-tables")) if self.with_tables.value else []
         self.say(_saved(file, tables), "good")
 

@@ -14,7 +14,7 @@ from dreamkit.stores.base import Store
 from dreamkit.views import pieces
 from dreamkit.views.plan import group_title
 from dreamkit.views.rendering import render
-from dreamkit.views.wording import UNKNOWN, count, short_path, shorten
+from dreamkit.views.wording import UNKNOWN, short_path, shorten
 from dreamkit.widgets.base import Html, Panel, dropdown, row, search_box, set_visible
 from dreamkit.widgets.review import Event, Review
 from dreamkit.widgets.table import Paged
@@ -90,14 +90,17 @@ class MemoryTable(Panel):
             rows = rows[test(rows)]
         column, ascending = _ORDERS[self.order.value]
         self.rows.fill(rows.sort_values(column, ascending=ascending, kind="stable"), keep_page=keep_page)
-        total = count(len(self._listing), "memory")
+        total = f"{len(self._listing):,}"
         self._title.show(
-            pieces.heading("Memories", total if len(rows) == len(self._listing) else f"{len(rows):,} of {total}")
+            pieces.heading(
+                "Memories", f"{total} in all" if len(rows) == len(self._listing) else f"{len(rows):,} of {total}"
+            )
         )
 
     def _draw(self, rows: pd.DataFrame) -> str:
         can_rewrite = self._store is not None and self._store.can_rewrite
-        return render("memories.html", memories=rows.itertuples(), editing=self._editing, can_rewrite=can_rewrite)
+        options = {"can_rewrite": can_rewrite, "categorised": self._memories["category"].notna().any()}
+        return render("memories.html", memories=rows.itertuples(), editing=self._editing, **options)
 
     def _edit(self, id: str | None) -> None:
         self._editing = id

@@ -18,7 +18,7 @@ from dreamkit.widgets.base import Panel, dropdown, row, search_box, set_visible
 from dreamkit.widgets.surface import Surface
 from dreamkit.widgets.table import clamped
 
-PAGE_SIZE = 10
+PAGE_SIZES = (10, 25, 100)
 _STATES = [("Any decision", ""), ("To decide", "open")] + [
     (state.capitalize(), state) for state in ("approved", "rejected", "skipped", "applied", "refused")
 ]
@@ -41,7 +41,8 @@ class ProposalList(Surface):
         self.state = dropdown(_STATES, "Decision")
         self.safety = dropdown(_SAFETY, "Safety")
         self.order = dropdown(list(_ORDERS), "Order")
-        controls = (self.search, self.state, self.safety, self.order)
+        self.size = dropdown([(f"{size} a page", size) for size in PAGE_SIZES], "Page size")
+        controls = (self.search, self.state, self.safety, self.order, self.size)
         self.filters = row(*(panel.watch(control, lambda: self.select(self.group)) for control in controls))
         self.group, self.page = "", 0
         self.refusals: dict[str, str] = {}
@@ -75,7 +76,7 @@ class ProposalList(Surface):
         self.ballot = ballot
         self._groups = grouped(ballot.plan)
         self._haystacks: dict[str, str] = {}
-        set_visible(self.filters, len(ballot.plan) > PAGE_SIZE or self._filtered)
+        set_visible(self.filters, len(ballot.plan) > PAGE_SIZES[0] or self._filtered)
         self.group = self.group if self.group in self._groups else ""
         self.refresh()
 
@@ -97,9 +98,9 @@ class ProposalList(Surface):
         self.turn_to(self.page)
 
     def turn_to(self, page: int) -> None:
-        total = len(self.matching)
-        self.page = clamped(page, PAGE_SIZE, total)
-        shown = self.matching[self.page * PAGE_SIZE : (self.page + 1) * PAGE_SIZE]
+        total, size = len(self.matching), self.size.value
+        self.page = clamped(page, size, total)
+        shown = self.matching[self.page * size : (self.page + 1) * size]
         html = render(
             "review.html",
             groups=self._progress,
@@ -110,7 +111,7 @@ class ProposalList(Surface):
             ids=" ".join(proposal.id for proposal in shown),
             total=total,
             approvable=any(proposal.kind != "conflict" for proposal in self.matching),
-            pager=pieces.pager(self.page, PAGE_SIZE, total),
+            pager=pieces.pager(self.page, size, total),
             can_take_back=self.ballot.can_take_back,
         )
         self.show(html)

@@ -14,14 +14,17 @@ from IPython.display import display
 from markupsafe import Markup
 
 from dreamkit import demo
+from dreamkit.clock import moment
 from dreamkit.errors import DreamkitError
 from dreamkit.files import write_text
 from dreamkit.home import home, state_folder
 from dreamkit.language import secrets
 from dreamkit.stores.discovery import found_stores
+from dreamkit.stores.mem0 import pi
 from dreamkit.views import pieces
 from dreamkit.views.wording import short_path
 from dreamkit.widgets.base import Html, Panel, dropdown, row, search_box
+from dreamkit.widgets.paths import typed_source, unquoted
 
 FORMAT = 1
 CHOICES = "chosen.json"
@@ -44,7 +47,8 @@ class SourceKind(NamedTuple):
 class Source(Panel):
     """A chooser. `value` is a path as text, or the object given, such as a live `Memory`.
 
-    It starts at `value`, else at what was last chosen in this JupyterLab, else at `$DREAMKIT_SOURCE`, else at the demo.
+    It starts at `value`, else at what was last chosen for it in this JupyterLab, else at what it can use of the chosen
+    store or of `$DREAMKIT_SOURCE`, else at the demo.
     """
 
     def __init__(self, kind: SourceKind, value: Any = None) -> None:
@@ -74,19 +78,30 @@ class Source(Panel):
 
     def choose(self, path: str | Path) -> None:
         """Open `path` in the views that follow this chooser, and in notebooks run from now on."""
-        # File managers put quotes round a path that they copy.
-        text = str(path).strip().strip("\"'")
-        if not text:
+        if not unquoted(str(path)):
             raise DreamkitError(f"The path is empty. {self.kind.hint}.")
-        self._change(text, remembered=text)
+        source = typed_source(str(path))
+        if Path(source).is_dir():
+            source = str(self.kind.within(Path(source)) or source)
+        self._change(source, remembered=source)
+
+    def leave_demo_for(self, path: Path) -> None:
+        """If this is at the demo, move to what it can use of `path`, without telling the followers."""
+        if self.is_demo and path.exists() and (source := self.kind.within(path)):
+            self.say()
+            self._set(source)
 
     def _first(self) -> str | Path:
-        if chosen := _choices().get(self.kind.label):
+        choices = _choices()
+        if chosen := choices.get(self.kind.label):
             return self.kind.demo() if chosen == _DEMO else chosen
-        if given := os.environ.get("DREAMKIT_SOURCE"):
+        store = choices.get(STORE.label, "")
+        if given := (
+            store if Path(store).is_absolute() and Path(store).exists() else os.environ.get("DREAMKIT_SOURCE")
+        ):
             path = Path(given).expanduser()
             # A mistyped path must give its error, not the demo.
-            if source := (self.kind.within(path) if path.exists() else given):
+            if source := (self.kind.within(path) if path.exists() or pi.platform_name(given) else given):
                 return source
             self.say(f"Showing the demo: {short_path(given)} is not what this input needs. {self.kind.hint}.", "warn")
         return self.kind.demo()
@@ -145,6 +160,10 @@ class SourceView(Panel):
         super().__init__()
         self.interim = Html()
         """Shown in place of the view while it loads."""
+        self.caption = Html(grow=True)
+        """Says what was read, and when."""
+        self.remedies: tuple[ipw.Widget, ...] = ()
+        """Shown in place of the view if it fails to load."""
         self._parts: tuple[ipw.Widget, ...] = ()
         for source in sources:
             source.follow(self.reload)
@@ -164,9 +183,17 @@ class SourceView(Panel):
             self.busy("Reading")
             try:
                 self.load()
+            except Exception:
+                super().arrange(self.status, row(self.button("Try again", self.reload)), *self.remedies)
+                raise
             finally:
                 self.interim.show()
             super().arrange(self.status, *self._parts)
+
+    def describe(self, name: str, *facts: str) -> None:
+        """Fill the caption of what has just been read."""
+        read = " · ".join(filter(None, [*facts, f"read at {moment().astimezone():%H:%M}"]))
+        self.caption.show(pieces.bar(Markup("<b>{}</b>").format(name), pieces.muted(read)))
 
     def show(self) -> None:
         """Display the view, then load it. A failure stops Run All, as it must where nobody sees the widget."""
@@ -180,7 +207,8 @@ class SourceView(Panel):
 
 
 def _found_stores() -> list[str]:
-    return [str(found.path) for found in found_stores()]
+    # Pi's config alone would mean the project of the notebook's folder, which has no memories.
+    return ["pi:global" if pi.config_file(found.path) else str(found.path) for found in found_stores()]
 
 
 STORE = SourceKind(

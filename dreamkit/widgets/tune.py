@@ -12,15 +12,20 @@ from dreamkit.runs import decisions
 from dreamkit.settings import Settings
 from dreamkit.settings.consolidate import ConsolidateSettings
 from dreamkit.views import pieces, tune
-from dreamkit.views.wording import short_path, title_of
+from dreamkit.views.wording import title_of
 from dreamkit.widgets.audited import AuditedView
 from dreamkit.widgets.base import Html, dropdown, row, set_visible
-from dreamkit.widgets.controls import SettingsForm
+from dreamkit.widgets.controls import SettingsForm, save_settings
 from dreamkit.widgets.sources import Source
 from dreamkit.widgets.surface import Surface
 from dreamkit.widgets.table import Paged
 
 _PRESETS = ("default", *ConsolidateSettings.PRESETS)
+_IDLE = {
+    "models": ("keyword_overlap", "min_words"),
+    "pi": ("merge_threshold", "junk_threshold", "echo_threshold", "max_rewrites"),
+}
+"""The sliders that have no effect under each set of rules."""
 
 
 class TuneView(AuditedView):
@@ -36,21 +41,21 @@ class TuneView(AuditedView):
 
     def __init__(self, source: Source) -> None:
         super().__init__(source)
-        sliders = list(tuning.THRESHOLDS)
-        others = [spec.name for spec in fields(ConsolidateSettings) if spec.name not in sliders]
+        sliders = list(dict.fromkeys([*tuning.THRESHOLDS, *_IDLE["pi"], *_IDLE["models"]]))
+        others = [spec.name for spec in fields(ConsolidateSettings) if spec.name not in (*sliders, "boot_files")]
         self.form = SettingsForm(self, ConsolidateSettings(), self._moved, sliders, folded=others)
         self._section = self.form.section
-        self.threshold = dropdown([(title_of(name), name) for name in sliders], "Threshold to chart")
+        self.threshold = dropdown([(title_of(name), name) for name in tuning.THRESHOLDS], "Threshold to chart")
         self.watch(self.threshold, self._draw_threshold)
         self.summary, self.charts, self.nearest, self.counts = Html(grow=True), Html(), Html(), Html()
         self.suggestion = Surface(self, {"use": lambda value: self._use(float(value))})
-        self.presets = Surface(self, {"preset": lambda name: self._set(self.form.section.with_preset(name))})
+        self.presets = Surface(self, {"preset": lambda name: self._set(self._preset(name).consolidate)})
         self.entered = Paged(self, lambda page: tune.moves("Entered", "now, but not as saved", page), size=3)
         self.left = Paged(self, lambda page: tune.moves("Left", "as saved, but not now", page), size=3)
         self.reset_button = self.button("Back to saved", lambda: self._set(self.settings.consolidate))
-        self.save_button = self.button("Save", self._save, primary=True)
+        self.save_button = self.button("Save settings", self._save, primary=True)
         self.arrange(
-            row(self.caption, self.again_button),
+            *self.header(),
             row(self.summary, self.reset_button, self.save_button, toolbar=True),
             self.form,
             row(Html(pieces.muted("Charts for")), self.threshold, self.suggestion),
@@ -72,11 +77,16 @@ class TuneView(AuditedView):
         self._labels: dict[str, bool] = {}
         self._curves: dict[str, pd.DataFrame] = {}
         self._saved_plan = self.audit.plan(self.settings)
-        self._preset_plans = {f"Preset {name}": self.audit.plan(self.settings.with_preset(name)) for name in _PRESETS}
+        self._preset_plans = {f"Preset {name}": self.audit.plan(self._preset(name)) for name in _PRESETS}
         self.presets.show(
             pieces.bar(*(pieces.action(f"Start from preset {name}", "preset", name) for name in _PRESETS))
         )
         self._set(self.settings.consolidate)
+
+    def _preset(self, name: str) -> Settings:
+        """Boot files describe the agent, so no preset drops them."""
+        kept = {"boot_files": self.settings.consolidate.boot_files}
+        return self.settings.with_preset(name).change(consolidate=kept)
 
     def _set(self, section: ConsolidateSettings) -> None:
         self.form.show(section)
@@ -96,6 +106,7 @@ class TuneView(AuditedView):
 
     def _replan(self) -> None:
         self.say()
+        self.form.hide(_IDLE[self.form.section.rules])
         saved = self.form.section == self.settings.consolidate
         self.save_button.disabled = self.reset_button.disabled = saved
         self._section, self.plan = self.form.section, self.audit.plan(self.tuned)
@@ -130,11 +141,7 @@ class TuneView(AuditedView):
         return None if value is None else type(slider.value)(min(max(value, slider.min), slider.max))
 
     def _save(self) -> None:
-        # Settings that cannot be planned with, such as a missing boot file, would stop every command.
+        message = save_settings(consolidate={name: getattr(self.form.section, name) for name in self.form.controls})
+        self.settings, self._saved_plan = self.tuned, self.plan
         self._replan()
-        # Read afresh, so that what another notebook has saved since is kept.
-        settings = replace(Settings.load(), consolidate=self.form.section)
-        path = settings.save()
-        self.settings, self._saved_plan = settings, self.plan
-        self._replan()
-        self.say(f"Saved to {short_path(path)}, which every notebook and command reads.", "good")
+        self.say(message, "good")

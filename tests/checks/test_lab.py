@@ -62,6 +62,12 @@ def test_a_source_is_passed_by_its_full_path_and_no_demo_is_built(tmp_path, monk
     assert not (home() / "demo").exists()
 
 
+def test_pis_store_is_that_of_the_folder_where_the_lab_starts(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    environment = jupyter.prepare("pi", None).environment
+    assert (environment["DREAMKIT_SOURCE"], environment["DREAMKIT_START"]) == (f"pi:project={tmp_path}", str(tmp_path))
+
+
 def test_the_users_options_reach_jupyter_and_replace_ours(tmp_path, monkeypatch):
     launches = []
     monkeypatch.setattr(jupyter, "start", launches.append)

@@ -97,3 +97,34 @@ def test_rejecting_a_reclaim_brings_up_the_next(tmp_path):
     view.form.controls["limit"].value = len(memory.read_bytes()) - 1
     view.review.list.act("reject", view.plan.proposals[0].id)
     assert [proposal.memories[0].text for proposal in view.review.approved] == [FACTS[1]]
+
+
+def test_the_demos_recalls_are_never_offered_for_a_persons_own_file(tmp_path):
+    view = opened(demo.workspace() / "recalls.jsonl", tmp_path)
+    view.review.apply_button.click()
+    assert "do not belong in your memory file" in shown(view)
+    assert not (tmp_path / "MEMORY.md").exists()
+
+
+@pytest.mark.parametrize(("chooser", "name"), [("recalls", "recalls.jsonl"), ("recalls", ""), ("into", "MEMORY.md")])
+def test_one_choice_takes_both_inputs_from_the_demo_to_a_workspace(tmp_path, chooser, name):
+    write(tmp_path / "MEMORY.md", "# Memory\n")
+    write_log(tmp_path, hits(FACTS[0]))
+    view = opened(demo.workspace() / "recalls.jsonl", demo.workspace())
+    getattr(view, chooser).choose(tmp_path / name)
+    assert (promoted(view.plan), view.promotion.file.path) == ([FACTS[0]], tmp_path / "MEMORY.md")
+
+
+def test_the_view_appears_first_and_the_other_candidates_are_judged_afterwards(tmp_path):
+    texts = [f"The spare key to room {n} is with the porter." for n in range(60)]
+    view = opened(write_log(tmp_path, *(hits(text, score=0.01) for text in texts)), tmp_path)
+    view.judging.join()
+    assert set(view.promotion.judge.verdicts) == set(texts)
+
+
+def test_the_budgets_settings_can_be_saved(tmp_path):
+    view = BudgetView(choose_memory_file(write(tmp_path / "MEMORY.md", "- Note\n")))
+    view.reload()
+    view.form.controls["limit"].value = 500
+    view.save_button.click()
+    assert Settings.load().budget.limit == 500

@@ -197,3 +197,10 @@ def test_an_empty_plan_says_so(desk):
     review = dk.review(desk.plan())
     assert "Nothing to review" in shown(review)
     assert review.apply_button.disabled
+
+
+def test_an_approval_of_one_draft_does_not_pass_to_a_redraft(desk):
+    review = dk.review(desk.plan(desk.draft))
+    review.list.act("approve", desk.draft.id)
+    review.swap(desk.plan(desk.draft.edit("On Mondays, runs in the park")))
+    assert (review.ballot.states, len(review.approved)) == ({desk.draft.id: "open"}, 0)

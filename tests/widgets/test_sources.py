@@ -73,3 +73,28 @@ def test_a_handlers_error_shows_as_masked_text(error):
     assert "<b>Bad</b>" in shown(panel.status)
     assert "<b>Bad" not in markup(panel.status)
     assert "Fake-pass-1" not in markup(panel.status)
+
+
+def test_a_relative_path_starts_where_the_lab_did_unless_it_is_only_beside_the_notebook(kind, tmp_path, monkeypatch):
+    started, notebooks = tmp_path / "started", tmp_path / "notebooks"
+    for file in (started / "both.log", notebooks / "both.log", notebooks / "uploaded.log"):
+        file.parent.mkdir(exist_ok=True)
+        file.touch()
+    monkeypatch.chdir(notebooks)
+    monkeypatch.setenv("DREAMKIT_START", str(started))
+    source = Source(kind)
+    for typed, meant in {
+        "both.log": started / "both.log",
+        "uploaded.log": notebooks / "uploaded.log",
+        "pi": f"pi:project={started}",
+        "platform:all": "platform:all",
+        "http://127.0.0.1:9/banks/a": "http://127.0.0.1:9/banks/a",
+    }.items():
+        source.choose(typed)
+        assert source.value == str(meant)
+
+
+def test_the_chosen_store_serves_the_other_notebooks_where_it_can(kind, tmp_path):
+    (tmp_path / "a.log").touch()
+    choose_store("elsewhere.json").choose(tmp_path / "a.log")
+    assert Source(kind).value == str(tmp_path / "a.log")

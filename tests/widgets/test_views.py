@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 import pandas as pd
 import pytest
 
+from dreamkit import demo
 from dreamkit.settings import Settings
 from dreamkit.widgets import AuditView, ConsolidateView, TuneView, choose_store
 from tests.llm_mock import MockLlm
@@ -94,7 +95,7 @@ def test_what_was_applied_to_a_dataframe_survives_another_audit():
 def test_a_bad_choice_hides_the_previous_store_until_a_good_one(export, tmp_path, kind):
     view = loaded(kind, export)
     view.source.path.value = str(tmp_path / "gone.json")
-    assert shown(view).endswith("gone.json does not exist. Check the path.")
+    assert shown(view).endswith("gone.json does not exist. Check the path. Try again")
     (tmp_path / "MEMORY.md").write_text("# Notes\n")
     view.source.path.value = f' "{tmp_path / "MEMORY.md"}" '
     assert "0 memories" in shown(view)
@@ -153,11 +154,67 @@ def test_decisions_become_curves_and_a_suggestion_that_separates_them(tmp_path):
     assert "agree with this cut" in shown(view.suggestion)
 
 
-def test_settings_that_cannot_be_planned_with_are_not_saved(export, tmp_path):
-    view = loaded(TuneView, export)
-    view.form.controls["boot_files"].value = str(tmp_path / "AGNETS.md")
-    view.save_button.click()
-    assert "AGNETS.md does not exist" in shown(view.status)
+def name_boot_files(view, *names):
+    view.boot_files.toggle_button.click()
+    view.boot_files.paths.value = "\n".join(names)
+    view.boot_files.save_button.click()
+
+
+def echoes(plan):
+    return [proposal.memory_ids for proposal in plan if "boot files" in proposal.details.get("group", "")]
+
+
+def test_a_boot_file_named_in_the_notebook_is_saved_by_its_full_path_and_its_echoes_are_proposed(
+    export, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("DREAMKIT_START", str(tmp_path))
+    (tmp_path / "AGENTS.md").write_text(f"- {ROWS['piano'][0]}.\n")
+    view = loaded(ConsolidateView, export)
+    name_boot_files(view, "AGNETS.md")
+    assert "AGNETS.md does not exist" in shown(view)
     assert Settings.load() == Settings()
-    view.reset_button.click()
-    assert (view.error, view.tuned) == (None, Settings())
+    name_boot_files(view, "AGENTS.md")
+    assert Settings.load().consolidate.boot_files == (str(tmp_path / "AGENTS.md"),)
+    assert echoes(view.review.plan) == [["piano"]]
+
+
+def test_a_boot_file_that_has_gone_can_be_struck_off_in_the_notebook(export, tmp_path):
+    Settings().change(consolidate={"boot_files": str(tmp_path / "gone.md")}).save()
+    view = AuditView(choose_store(export))
+    view.reload()
+    assert "Save and audit again" in shown(view)
+    name_boot_files(view)
+    assert "What to do next" in shown(view)
+
+
+def test_the_demo_shows_its_echoes_and_its_boot_file_is_never_saved(monkeypatch):
+    monkeypatch.delenv("DREAMKIT_SOURCE", raising=False)
+    view = loaded(TuneView, demo.workspace() / demo.CONFIG)
+    view.presets.act("preset", "default")
+    view.form.controls["stale_days"].value = 300
+    view.save_button.click()
+    assert echoes(view.plan)
+    assert Settings.load() == Settings().change(consolidate={"stale_days": 300})
+
+
+def test_only_the_sliders_that_the_rules_use_are_shown(export):
+    view = loaded(TuneView, export)
+    assert ("Echo threshold" in shown(view.form), "Keyword overlap" in shown(view.form)) == (True, False)
+    view.presets.act("preset", "pi")
+    assert ("Echo threshold" in shown(view.form), "Keyword overlap" in shown(view.form)) == (False, True)
+
+
+def test_a_store_that_is_mostly_stale_comes_with_a_caution(export):
+    assert "Think twice" not in shown(loaded(AuditView, export))
+    old = pd.DataFrame({"text": [ROWS["boat"][0], ROWS["piano"][0]], "created_at": "2020-05-01"})
+    assert "100% of the store for age. The newest memory is from 2020-05-01" in shown(loaded(AuditView, old))
+
+
+def test_one_stores_report_is_not_offered_under_another(export, tmp_path):
+    view = loaded(AuditView, export)
+    view.export.path.value = str(tmp_path / "report.html")
+    view.export.export_button.click()
+    assert "Download" in shown(view)
+    (tmp_path / "MEMORY.md").write_text("# Notes\n")
+    view.source.choose(tmp_path / "MEMORY.md")
+    assert "Download" not in shown(view)

@@ -6,6 +6,7 @@ import random
 import re
 import uuid
 from datetime import UTC, datetime, timedelta
+from itertools import product
 
 import pandas as pd
 
@@ -51,6 +52,14 @@ Replaced {tool} in `{code}` because {reason}|`{code}` dropped {tool}, since {rea
 {firm} opened an office in {city} with {number} staff|{firm} has a new {city} office of {number} people
 Decided to postpone the {topic} review with {firm} until {month}|The {topic} review with {firm} was put off to {month}
 Learned from {person} that {topic} matters most when {reason}|{person} taught the user to mind {topic} when {reason}"""
+_ONE_FACT = (
+    ",note:,reminder:,known preference:,as stated before:,confirmed:",
+    "user,the user,this user",
+    ",really,clearly,definitely,strongly,still",
+    "prefers,likes,favours,prefers using,likes to use",
+    "dark mode,a dark theme,the dark theme",
+    "in the editor,in the code editor,for the editor,in their editor",
+)
 _TEMPLATES = [line.split("|") for line in _FACTS.splitlines()]
 
 
@@ -75,10 +84,9 @@ def texts(count: int, seed: int = 0) -> list[str]:
 
 
 def near_copies(count: int) -> list[str]:
-    """One fact in `count` slightly different spellings, as a recall loop leaves it."""
-    openings = ("User prefers", "The user prefers", "Prefers", "User really prefers", "User generally prefers")
-    rng = random.Random(0)
-    return [f"{rng.choice(openings)} dark mode in every editor (noted by {_name(rng)})" for _ in range(count)]
+    """One fact in up to 6,480 slightly different wordings, as a recall loop leaves it."""
+    wordings = [" ".join(filter(None, words)) for words in product(*(part.split(",") for part in _ONE_FACT))]
+    return [text[0].upper() + text[1:] for text in random.Random(0).sample(wordings, count)]
 
 
 def frame(memories: list[str], scope_size: int | None = None) -> pd.DataFrame:

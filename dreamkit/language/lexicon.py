@@ -82,6 +82,15 @@ SINGLE_VALUED = word_set(
     target deadline due price cost rate budget salary weight weigh status host run written pinned set
     最 默认 主要 主力 住 住在 总部 负责人 版本 端口 上限 目标 截止 预算 是"""
 )
+ATTRIBUTES = (
+    word_set("live based move relocate headquartered 住 住在 搬 搬到 定居 家在"),
+    word_set("work employer employed join job hired 工作 上班 入职 任职 就职 跳槽"),
+    word_set("prefer preferred favorite 偏好 首选"),
+    word_set("drive 开"),
+    word_set("report manager boss 汇报 领导"),
+)
+"""Ways of naming something that a person or project has one of at a time."""
+RECENCY = word_set("recently just started 最近 刚 刚刚")
 PLAIN_ADJECTIVES = word_set(
     """small large big tiny huge long short tall new young good great full red blue green black white grey gray brown
     yellow daily weekly monthly yearly annual local private public personal senior junior severe mild chronic online

@@ -19,6 +19,8 @@ _MANY, _SINGLE = keys_of(lexicon.MANY_VALUED), keys_of(lexicon.SINGLE_VALUED)
 _NEGATIONS, _REFUSALS = keys_of(lexicon.NEGATIONS), keys_of(lexicon.REFUSALS)
 _INTENTS = keys_of(lexicon.INTENTS, lexicon.HEDGES)
 _OCCASIONS = keys_of(lexicon.OCCASIONS)
+_ATTRIBUTES = [keys_of(words) for words in lexicon.ATTRIBUTES]
+_FRAMING = keys_of(lexicon.CHANGES, lexicon.RECENCY, *lexicon.ATTRIBUTES)
 _VERBS = keys_of(lexicon.VERBS)
 _NEAR = 0.55
 SIDE = (
@@ -30,16 +32,8 @@ BOTH = (
     *("similarity", "shared", "shared_share", "shared_names", "shared_numbers", "edits", "swaps", "prefix", "suffix"),
     *("reordered", "many_valued", "single_valued", "rest_similarity", "polarity", "spelling_both", "template"),
     *("numbers_clash", "names_clash", "times_clash", "number_and_word", "swap_similarity", "value_slot"),
-    *(
-        "years_clash",
-        "traded",
-        "same_opening",
-        "several_clashes",
-        "abbreviated",
-        "names_apart",
-        "subjects_apart",
-        "occasions_apart",
-    ),
+    *("years_clash", "traded", "same_opening", "several_clashes", "abbreviated", "names_apart", "subjects_apart"),
+    *("occasions_apart", "same_attribute", "both_have"),
 )
 WIDTH = 2 * len(SIDE) + len(BOTH)
 Vectors = Mapping[str, np.ndarray]
@@ -85,7 +79,20 @@ def are_apart(rows: np.ndarray) -> np.ndarray:
     subjects = (both["names_apart"] > 0) & (values > 1) & (both["shared_names"] == 0)
     subjects &= first["own_opening"] + second["own_opening"] > 0
     occasions = (both["occasions_apart"] > 0) & (both["numbers_clash"] > 0)
-    return np.asarray((subjects | occasions) & (first["changed"] + second["changed"] == 0))
+    belongings = (both["both_have"] > 0) & (both["polarity"] == 0) & (both["shared"] == 0)
+    return np.asarray((subjects | occasions | belongings) & (first["changed"] + second["changed"] == 0))
+
+
+def replaces(rows: np.ndarray) -> np.ndarray:
+    """Pairs that give two values for something of which there is one at a time."""
+    return np.asarray(_columns(rows)[2]["same_attribute"] > 0)
+
+
+def is_one_slot(rows: np.ndarray) -> np.ndarray:
+    """Pairs that are one long sentence with another number or name, which the entailment model always calls opposed."""
+    both = _columns(rows)[2]
+    is_filled_in = (both["edits"] == 1) & (both["template"] == 1) & (both["shared_share"] >= 0.6)
+    return np.asarray(is_filled_in & (both["numbers_clash"] + both["names_apart"] > 0))
 
 
 def tells_of_change(rows: np.ndarray) -> np.ndarray:
@@ -157,7 +164,11 @@ def _side(text: Reading, other: Reading, own: list[Term], matches: list[float]) 
         *(min(matches, default=1.0), sum(matches) / len(matches) if matches else 1.0),
         *("number" in kinds, "name" in kinds, "code" in kinds, bool(keys & _TIMES), bool(keys & _RELATIVES)),
         *(own_opening, own_opening and not text.is_subjectless, bool(terms) and terms[-1].key in keys),
-        *(_is_negated(text), bool(keys & _REFUSALS), min(2, len((text.spellings - other.spellings) & lexicon.CHANGES))),
+        *(
+            _is_negated(text),
+            bool(keys & _REFUSALS),
+            min(2, sum(term.kind == "word" and term.text.lower() in lexicon.CHANGES for term in own)),
+        ),
         *(bool(text.spellings & lexicon.IRREGULAR_PASTS) or _opens_in_past(terms), bool(keys & _INTENTS)),
         any(map(_is_year, own)),
         *(bool(own) and bool(own[0].glue), text.is_subjectless, _spelt_within(text, other)),
@@ -212,7 +223,22 @@ def _both(
         min(2, _strangers(own[0], second), _strangers(own[1], first)),
         all(_leads_with_stranger(*texts) for texts in ((first, second), (second, first))),
         all(len(side) > 1 and any(term.key in _OCCASIONS for term in side) for side in own),
+        _share_attribute(first, second, own),
+        all(len(side) == 1 and _is_had(side[0]) for side in own),
     ]
+
+
+def _share_attribute(first: Reading, second: Reading, own: tuple[list[Term], list[Term]]) -> bool:
+    """Whether both give the home, employer or the like of one subject, and differ in nothing but its value."""
+    values = [[term for term in side if term.key not in _FRAMING or term.kind == "name"] for side in own]
+    if not any(first.keys & words and second.keys & words for words in _ATTRIBUTES):
+        return False
+    is_value = all(len(side) == 1 or (side and all(map(_is_name, side))) for side in values)
+    return is_value and not any(term.opens or term.key in _RELATIVES | _OCCASIONS for side in values for term in side)
+
+
+def _is_had(term: Term) -> bool:
+    return term.kind == "word" and not {"has", "have", "owns", "有"}.isdisjoint(term.glue)
 
 
 def _is_number(term: Term) -> bool:

@@ -8,7 +8,7 @@ from concurrent.futures import Executor
 import numpy as np
 
 from dreamkit.consolidate.pairs import features, network, proof
-from dreamkit.consolidate.pairs.network import CONFLICT, DISTINCT, MIRROR, RELATIONS, SAME, Network, Weights
+from dreamkit.consolidate.pairs.network import CONFLICT, DISTINCT, MIRROR, OVERLAP, RELATIONS, SAME, Network, Weights
 from dreamkit.language import models
 from dreamkit.language.cache import Table, pair_keys
 from dreamkit.language.terms import read
@@ -21,7 +21,9 @@ FIRST_PROVEN, SECOND_PROVEN, SIMILARITY, UNMATCHED, ENTAILMENT = range(len(RELAT
 """A text is proven when the safe test finds that it says all that the other does."""
 _GATE = 0.1
 """Pairs whose words give a merge less chance than this, and a conflict less than twice this, go no further."""
-_CLASH_ODDS = 0.03
+_SURE, _NEAR_COPY = 0.97, 0.85
+"""Near copies that their words already show to agree need the model only for the safe test."""
+_CLASH_ODDS, _REPLACING_ODDS = 0.03, 4.0
 Pair = tuple[str, str]
 
 
@@ -74,6 +76,7 @@ def chances(classifier: Network, rows: np.ndarray) -> np.ndarray:
     mean: np.ndarray = (classifier.chances(rows) + classifier.chances(features.mirrored(rows))[:, MIRROR]) / 2
     mean[features.clashes(rows), :CONFLICT] *= _CLASH_ODDS
     mean[features.are_apart(rows), CONFLICT] *= _CLASH_ODDS
+    mean[features.replaces(rows), CONFLICT] *= _REPLACING_ODDS
     mean /= mean.sum(axis=1, keepdims=True)
     return mean
 
@@ -115,15 +118,17 @@ def _english(pairs: Sequence[Pair], weights: Weights) -> np.ndarray:
     found = chances(weights.english, rows)
     needed = np.array([(proof.entailment_needed(a, b), proof.entailment_needed(b, a)) for a, b in pairs])
     allowed = (needed < proof.NEVER) | (needed[:, ::-1] == proof.RECAST)
-    due = np.flatnonzero(passes_gate(found, np.where(features.tells_of_change(rows), 0.25, 1)) | allowed.any(axis=1))
+    similarity, unmatched = features.closeness(rows)
+    is_plain = (found[:, :OVERLAP].sum(axis=1) >= _SURE) & (similarity >= _NEAR_COPY)
+    is_open = passes_gate(found, np.where(features.tells_of_change(rows), 0.25, 1)) & ~features.is_one_slot(rows)
+    due = np.flatnonzero((is_open & ~is_plain) | allowed.any(axis=1))
     entailed = np.full((len(pairs), 2, 3), np.nan)
     entailed[due] = entailments([pairs[at] for at in due.tolist()], allowed[due])
     read_whole = ~np.isnan(entailed).all(axis=(1, 2))
     found[read_whole] = chances(weights.entailment, features.with_entailment(rows, entailed)[read_whole])
     proven = proof.proven(needed, entailed[:, :, models.ENTAILS])
-    return np.column_stack(
-        [found, proven, *features.closeness(rows), np.nan_to_num(entailed[:, :, models.ENTAILS]).max(axis=1)]
-    )
+    entailment = np.where(read_whole, np.nan_to_num(entailed[:, :, models.ENTAILS]).max(axis=1), is_plain)
+    return np.column_stack([found, proven, similarity, unmatched, entailment])
 
 
 def _trusting_proofs(rows: np.ndarray) -> np.ndarray:

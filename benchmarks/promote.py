@@ -41,6 +41,8 @@ def _promotion(log: Path, memory: Path, size: str) -> list[Row]:
     first = seconds(lambda: score_recalls(log, memory).plan())
     view = PromoteView(choose_recalls(log), choose_memory_file(memory))
     opening = seconds(view.reload)
+    if view.judging:
+        view.judging.join()
     moves = [seconds(partial(setattr, view.form.controls[name], "value", value)) for name, value in _MOVES]
     if view.error:
         raise view.error

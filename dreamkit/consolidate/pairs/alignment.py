@@ -17,10 +17,12 @@ _SWEEPING = (_NEGATIONS - {"fail"}) | keys_of(lexicon.UNIVERSALS - {"every"}, le
 _LIMITERS = _NEGATIONS | keys_of(
     lexicon.HEDGES, lexicon.CONDITIONS, lexicon.QUANTIFIERS - {"twice"}, word_set("or can")
 )
+_SAME_IN_THE_PAST = keys_of(word_set("read put set cut quit let hit cost shut split hurt"))
 _ATTITUDES = keys_of(word_set("like love prefer play eat drink speak know"))
 _INTENTS, _FALSIFIERS = keys_of(lexicon.INTENTS), keys_of(lexicon.FALSIFIERS)
 _RETRACTIONS = (lexicon.PAST_STATES - {"used"}) | word_set(
-    "but however anymore longer now according false wrong untrue incorrect outdated obsolete joke maybe unconfirmed ?"
+    "but however anymore longer now according false wrong untrue incorrect outdated obsolete maybe unconfirmed ? "
+    "joke joking sarcasm sarcastic dream novel fiction story roleplay hypothetically theory"
 )
 _RELATIVES, _TIMES, _VERBS = keys_of(lexicon.RELATIVES), keys_of(lexicon.TIMES), keys_of(lexicon.VERBS)
 _FILLERS = keys_of(word_set("format directory every name named called to by"))
@@ -57,6 +59,7 @@ def covers(offered: Terms, wanted: Terms) -> bool:
         return False
     return (
         all(_same_role(wanted, n, offered[at], gaps[n], offered) for n, at in enumerate(places))
+        and not _narrows(wanted, within)
         and _ends_phrase(offered[places[-1]], within)
         and not any(term.key in _LIMITERS or term.text.lower() in lexicon.PAST_STATES for term in _up_to_reason(added))
         and not any(term.text.lower() in _RETRACTIONS or term.text.endswith("?") for term in (*added, *rest))
@@ -114,6 +117,15 @@ def _is_rule(terms: Terms) -> bool:
     return is_order or any(term.key in _SWEEPING or (term.kind == "number" and BE & {*term.glue}) for term in terms)
 
 
+def _narrows(wanted: Terms, following: Terms) -> bool:
+    """ "Is vegetarian [on weekdays]", "works from home [on Fridays]" and "is a doctor [of law]" claim less."""
+    is_state = any(BE.intersection(term.glue) and not term.text.endswith(("ing", "ed")) for term in wanted)
+    is_manner = wanted[-1].kind == "word" and (len(wanted) > 1 and wanted[-2].key in MARKERS)
+    if is_state and following and "of" in following[0].glue:
+        return True
+    return (is_state or is_manner) and any(term.key in _TIMES for term in following[:2])
+
+
 def _up_to_reason(added: Terms) -> Terms:
     """What follows "because" or "so that" explains the claim and cannot limit it."""
     end = next((at for at, term in enumerate(added) if term.text in ("because", "so")), len(added))
@@ -162,6 +174,8 @@ def _same_preposition(term: Term, glue: list[str], gap: Terms) -> bool:
 def _same_verb(term: Term, match: Term, glue: list[str], first: bool, offered: Terms) -> bool:
     """ "Has", "is" and the tense must agree. A note may leave out its "is"."""
     mine, theirs = _form(term, term.glue), _form(match, glue)
+    if term.text.endswith("s") != match.text.endswith("s") and _loses_repetition(term, offered):
+        return False
     if term.text == match.text and not (BE | _HAVE | _PAST | {"will"}).intersection([*term.glue, *glue]):
         return True
     if theirs == "perfect" and mine == "present":
@@ -179,6 +193,12 @@ def _same_verb(term: Term, match: Term, glue: list[str], first: bool, offered: T
     return is_ == was or first or ":" in (*term.glue, *glue) or "passive" in (*term.glue, *glue)
 
 
+def _loses_repetition(term: Term, offered: Terms) -> bool:
+    """ "On Monday" is not "on Mondays", and "read" may be the past of "reads"."""
+    is_one_time = term.key in _TIMES and not any(other.key == key_of("every") for other in offered)
+    return is_one_time or term.key in _SAME_IN_THE_PAST
+
+
 def _form(term: Term, glue: tuple[str, ...] | list[str]) -> str:
     words, is_ing = set(glue), term.text.endswith("ing") and term.kind == "word"
     if "will" in words:
@@ -190,7 +210,7 @@ def _form(term: Term, glue: tuple[str, ...] | list[str]) -> str:
     if "being" in words or (is_ing and (words & BE or (term.opens and term.key in _VERBS))):
         return "progressive"
     is_past = term.text.endswith("ed") or term.text.lower() in lexicon.IRREGULAR_PASTS
-    return "past" if is_past and not words & (BE | {"a", "an", "the"}) else "present"
+    return "past" if is_past and not words & (BE | {"a", "an", "the", "get", "gets"}) else "present"
 
 
 def _only_describes(wanted: Terms, n: int, match: Term, gap: Terms) -> bool:

@@ -83,9 +83,14 @@ def are_apart(rows: np.ndarray) -> np.ndarray:
     return np.asarray((subjects | occasions | belongings) & (first["changed"] + second["changed"] == 0))
 
 
-def replaces(rows: np.ndarray) -> np.ndarray:
-    """Pairs that give two values for something of which there is one at a time."""
-    return np.asarray(_columns(rows)[2]["same_attribute"] > 0)
+def replacing_odds(rows: np.ndarray) -> np.ndarray:
+    """How much likelier a conflict is for two values of something of which there is one at a time."""
+    first, second, both = _columns(rows)
+    is_current = (both["same_attribute"] > 0) & (
+        first["past"] * second["past"] + first["intends"] + second["intends"] == 0
+    )
+    has_moved = (first["changed"] != second["changed"]) & (both["names_apart"] > 0)
+    return np.where(is_current, np.where(has_moved, 30.0, 4.0), 1.0)
 
 
 def is_one_slot(rows: np.ndarray) -> np.ndarray:
@@ -167,7 +172,7 @@ def _side(text: Reading, other: Reading, own: list[Term], matches: list[float]) 
         *(
             _is_negated(text),
             bool(keys & _REFUSALS),
-            min(2, sum(term.kind == "word" and term.text.lower() in lexicon.CHANGES for term in own)),
+            min(2, sum(map(_is_change, own))),
         ),
         *(bool(text.spellings & lexicon.IRREGULAR_PASTS) or _opens_in_past(terms), bool(keys & _INTENTS)),
         any(map(_is_year, own)),
@@ -235,6 +240,10 @@ def _share_attribute(first: Reading, second: Reading, own: tuple[list[Term], lis
         return False
     is_value = all(len(side) == 1 or (side and all(map(_is_name, side))) for side in values)
     return is_value and not any(term.opens or term.key in _RELATIVES | _OCCASIONS for side in values for term in side)
+
+
+def _is_change(term: Term) -> bool:
+    return term.kind == "word" and term.text.lower() in lexicon.CHANGES
 
 
 def _is_had(term: Term) -> bool:

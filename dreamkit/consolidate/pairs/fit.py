@@ -55,7 +55,9 @@ def _examples(store: Labelled, model: str) -> Examples:
     texts = [(store.texts[first], store.texts[second]) for first, second in pairs]
     rows = judge.described(texts, model)
     if model == models.ENGLISH:
-        rows = features.with_entailment(rows, judge.entailments(texts, np.zeros((len(texts), 2), bool)))
+        rows = features.with_entailment(
+            rows, judge.entailments(texts, np.ones(len(texts), bool), np.zeros((len(texts), 2), bool))
+        )
     return Examples(store, model, pairs, rows, np.array([store.relations.get(pair, DISTINCT) for pair in pairs]))
 
 

@@ -23,7 +23,7 @@ _GATE = 0.1
 """Pairs whose words give a merge less chance than this, and a conflict less than twice this, go no further."""
 _SURE, _NEAR_COPY = 0.97, 0.85
 """Near copies that their words already show to agree need the model only for the safe test."""
-_CLASH_ODDS, _REPLACING_ODDS = 0.03, 4.0
+_CLASH_ODDS = 0.03
 Pair = tuple[str, str]
 
 
@@ -76,7 +76,7 @@ def chances(classifier: Network, rows: np.ndarray) -> np.ndarray:
     mean: np.ndarray = (classifier.chances(rows) + classifier.chances(features.mirrored(rows))[:, MIRROR]) / 2
     mean[features.clashes(rows), :CONFLICT] *= _CLASH_ODDS
     mean[features.are_apart(rows), CONFLICT] *= _CLASH_ODDS
-    mean[features.replaces(rows), CONFLICT] *= _REPLACING_ODDS
+    mean[:, CONFLICT] *= features.replacing_odds(rows)
     mean /= mean.sum(axis=1, keepdims=True)
     return mean
 
@@ -86,24 +86,24 @@ def passes_gate(found: np.ndarray, share: float | np.ndarray) -> np.ndarray:
     return passed
 
 
-def entailments(pairs: Sequence[Pair], needed: np.ndarray) -> np.ndarray:
+def entailments(pairs: Sequence[Pair], unsure: np.ndarray, needed: np.ndarray) -> np.ndarray:
     """For each pair and direction, `entail`'s chances; NaN where not asked.
 
-    The longer text is tried as the premise. The other way is tried where `needed`, or where it could hold too.
+    For an `unsure` pair the longer text is tried as the premise, then the other if it could imply the first too.
+    Directions that the safe test has `needed` are always tried.
     """
-    sentences = [(read(first).sentence, read(second).sentence) for first, second in pairs]
     found = np.full((len(pairs), 2, 3), np.nan)
     sizes = np.array([[len(read(text).content) + len(text) / 1e4 for text in pair] for pair in pairs]).reshape(-1, 2)
-    lead, lines = sizes.argmax(axis=1), np.arange(len(pairs))
+    leads = sizes.argmax(axis=1)[:, None] == np.arange(2)
 
-    def ask(rows: np.ndarray, sides: np.ndarray) -> None:
-        asked = [(sentences[row][side], sentences[row][1 - side]) for row, side in zip(rows, sides, strict=True)]
-        found[rows, sides] = models.entail(asked)
+    def ask(wanted: np.ndarray) -> None:
+        asked = [(pairs[row][side], pairs[row][1 - side]) for row, side in np.argwhere(wanted).tolist()]
+        found[wanted] = models.entail([(read(premise).sentence, read(claim).sentence) for premise, claim in asked])
 
-    ask(lines, lead)
-    again = (found[lines, lead, models.NEUTRAL] < 0.5) & (sizes.min(axis=1) >= 0.6 * sizes.max(axis=1))
-    again |= needed[lines, 1 - lead]
-    ask(lines[again], 1 - lead[again])
+    first_round = needed | (leads & unsure[:, None])
+    ask(first_round)
+    again = unsure & (found[leads][:, models.NEUTRAL] < 0.5) & (sizes.min(axis=1) >= 0.6 * sizes.max(axis=1))
+    ask(again[:, None] & ~first_round)
     return found
 
 
@@ -121,14 +121,15 @@ def _english(pairs: Sequence[Pair], weights: Weights) -> np.ndarray:
     similarity, unmatched = features.closeness(rows)
     is_plain = (found[:, :OVERLAP].sum(axis=1) >= _SURE) & (similarity >= _NEAR_COPY)
     is_open = passes_gate(found, np.where(features.tells_of_change(rows), 0.25, 1)) & ~features.is_one_slot(rows)
-    due = np.flatnonzero((is_open & ~is_plain) | allowed.any(axis=1))
-    entailed = np.full((len(pairs), 2, 3), np.nan)
-    entailed[due] = entailments([pairs[at] for at in due.tolist()], allowed[due])
-    read_whole = ~np.isnan(entailed).all(axis=(1, 2))
-    found[read_whole] = chances(weights.entailment, features.with_entailment(rows, entailed)[read_whole])
-    proven = proof.proven(needed, entailed[:, :, models.ENTAILS])
-    entailment = np.where(read_whole, np.nan_to_num(entailed[:, :, models.ENTAILS]).max(axis=1), is_plain)
-    return np.column_stack([found, proven, similarity, unmatched, entailment])
+    unsure = is_open & ~is_plain
+    # Near copies that hold each other's every term leave the model nothing to add.
+    is_twin = is_plain & (needed == proof.ALIGNED).all(axis=1)
+    entailed = entailments(pairs, unsure, allowed & ~is_twin[:, None])
+    informed = unsure & ~np.isnan(entailed).all(axis=(1, 2))
+    found[informed] = chances(weights.entailment, features.with_entailment(rows, entailed)[informed])
+    implied = np.nan_to_num(entailed[:, :, models.ENTAILS])
+    proven = proof.proven(needed, implied) | is_twin[:, None]
+    return np.column_stack([found, proven, similarity, unmatched, np.maximum(implied.max(axis=1), is_plain)])
 
 
 def _trusting_proofs(rows: np.ndarray) -> np.ndarray:

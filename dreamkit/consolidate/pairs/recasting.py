@@ -21,7 +21,7 @@ _SWEEPING = keys_of(word_set("any all"))
 _ANY_LIGHT = _LIGHT | _DUTIES | _SWEEPING | {USER}
 _SCOPED = keys_of(lexicon.QUANTIFIERS, lexicon.CONDITIONS, lexicon.HEDGES, lexicon.INTENTS, word_set("or not no can"))
 _RELATIVES, _TIMES = keys_of(lexicon.RELATIVES), keys_of(lexicon.TIMES)
-_TENSES = (word_set("was were had did"), word_set("will"), word_set("been being"))
+_TENSES = (word_set("was were had did got"), word_set("will"), word_set("been being"))
 _KIN = 6
 """Words that begin with this many of the same letters are forms of one: "allergic", "allergy"."""
 

@@ -7,7 +7,7 @@ from concurrent.futures import Executor
 
 import numpy as np
 
-from dreamkit.consolidate.pairs import features, network, proof
+from dreamkit.consolidate.pairs import features, network, patterns, proof
 from dreamkit.consolidate.pairs.network import CONFLICT, DISTINCT, MIRROR, OVERLAP, RELATIONS, SAME, Network, Weights
 from dreamkit.language import models
 from dreamkit.language.cache import Table, pair_keys
@@ -74,9 +74,9 @@ def described(pairs: Sequence[Pair], model: str) -> np.ndarray:
 def chances(classifier: Network, rows: np.ndarray) -> np.ndarray:
     """The same whichever text comes first."""
     mean: np.ndarray = (classifier.chances(rows) + classifier.chances(features.mirrored(rows))[:, MIRROR]) / 2
-    mean[features.clashes(rows), :CONFLICT] *= _CLASH_ODDS
-    mean[features.are_apart(rows), CONFLICT] *= _CLASH_ODDS
-    mean[:, CONFLICT] *= features.replacing_odds(rows)
+    mean[patterns.clashes(rows), :CONFLICT] *= _CLASH_ODDS
+    mean[patterns.are_apart(rows), CONFLICT] *= _CLASH_ODDS
+    mean[:, CONFLICT] *= patterns.replacing_odds(rows)
     mean /= mean.sum(axis=1, keepdims=True)
     return mean
 
@@ -120,7 +120,7 @@ def _english(pairs: Sequence[Pair], weights: Weights) -> np.ndarray:
     allowed = (needed < proof.NEVER) | (needed[:, ::-1] == proof.RECAST)
     similarity, unmatched = features.closeness(rows)
     is_plain = (found[:, :OVERLAP].sum(axis=1) >= _SURE) & (similarity >= _NEAR_COPY)
-    is_open = passes_gate(found, np.where(features.tells_of_change(rows), 0.25, 1)) & ~features.is_one_slot(rows)
+    is_open = passes_gate(found, np.where(patterns.tells_of_change(rows), 0.25, 1)) & ~patterns.is_one_slot(rows)
     unsure = is_open & ~is_plain
     # Near copies that hold each other's every term leave the model nothing to add.
     is_twin = is_plain & (needed == proof.ALIGNED).all(axis=1)

@@ -14,13 +14,12 @@ from dreamkit.budget.usage import unread_lines
 from dreamkit.settings import Settings
 from dreamkit.views import charts, pieces
 from dreamkit.views.display import view
-from dreamkit.views.wording import count, shorten
+from dreamkit.views.wording import OWNERS, count, shorten
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 LISTED = 40
-_OWNERS = {"person": "hand-written", "openclaw": "OpenClaw"}
 
 
 @view.register
@@ -32,10 +31,12 @@ def overview(budget: Budget, settings: Settings | None = None, *, text: bool = T
     host = budget.host(settings)
     sections = budget.size_by("section", settings)
     sections = sections if text else {f"Section {n}": size for n, size in enumerate(sections.values(), 1)}
-    owners = {_OWNERS.get(owner, owner): size for owner, size in budget.size_by("owner", settings).items()}
-    is_over = budget.is_over(settings)
+    owners = {OWNERS.get(owner, owner): size for owner, size in budget.size_by("owner", settings).items()}
+    is_over, chosen = budget.is_over(settings), (settings or budget.settings).budget
+    is_guess = host.name == "custom" and chosen.host == "auto" and not chosen.limit
     return pieces.stack(
         gauges(host.usage(budget.file.text), host.title),
+        pieces.notice("No agent was recognised, so this limit is a guess. Name the host.") if is_guess else "",
         pieces.notice(host.overflow, "warn", title="Over budget.") if is_over else "",
         cut(budget, settings, text=text),
         pieces.columns(

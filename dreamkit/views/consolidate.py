@@ -17,7 +17,7 @@ from dreamkit.views.display import view
 from dreamkit.views.pieces import Tile
 from dreamkit.views.plan import effect, group_table, group_title
 from dreamkit.views.rendering import render
-from dreamkit.views.wording import UNKNOWN, count, day, listed, short_path
+from dreamkit.views.wording import OWNERS, UNKNOWN, count, day, listed, short_path
 
 _AGES = {
     "under a week": 7,
@@ -127,7 +127,7 @@ def distributions(memories: pd.DataFrame, now: datetime) -> Markup:
         short = memories["scope"].map(short_path)
         place, places = "scope", short if short.nunique() == memories["scope"].nunique() else memories["scope"]
     return pieces.columns(
-        charts.bars(_tally(memories[kind]), f"By {kind}", wide=340),
+        charts.bars(_tally(memories[kind].replace(OWNERS if kind == "owner" else {})), f"By {kind}", wide=340),
         charts.bars(ages(memories, now), "By age", wide=340),
         charts.bars(_tally(places), f"By {place}", wide=340),
     )
@@ -136,7 +136,7 @@ def distributions(memories: pd.DataFrame, now: datetime) -> Markup:
 def _sections(memories: pd.DataFrame) -> pd.Series[str]:
     """The nearest heading, less any date in brackets, so that a generator's nightly sections count as one."""
     nearest = memories["section"].str.rsplit(" › ", n=1).str[-1]
-    return nearest.str.replace(r" ?\(\d{4}-\d\d-\d\d\)", "", regex=True).replace("", "no heading")
+    return nearest.str.replace(r" ?\(\d{4}-\d\d-\d\d\)", "", regex=True).replace("", "(no heading)")
 
 
 def ages(memories: pd.DataFrame, now: datetime) -> dict[str, int]:

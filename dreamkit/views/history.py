@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
@@ -19,6 +20,7 @@ from dreamkit.views import pieces
 from dreamkit.views.diffs import file_diff, word_diff
 from dreamkit.views.display import view
 from dreamkit.views.pieces import Tile
+from dreamkit.views.plan import group_title, moves
 from dreamkit.views.runs import outcome, purge_offer
 from dreamkit.views.wording import count, listed, short_path, shorten
 
@@ -147,6 +149,18 @@ def run_details(run: Run) -> Markup:
     )
 
 
+def worth_listing(run: Run) -> list[Change]:
+    """The run's changes, with one row for a move and none for the heading above a new entry."""
+    proposals = {proposal.id: proposal for proposal in run.proposals}
+
+    def is_incidental(change: Change) -> bool:
+        proposal = proposals[change.proposal]
+        is_heading = proposal.kind != "restore" and bool(re.fullmatch(r"#{1,6} .*", (change.after or "").strip()))
+        return change.before is None and (is_heading or moves(proposal))
+
+    return [change for change in run.changes() if not is_incidental(change)]
+
+
 def change_table(run: Run, changes: Sequence[Change]) -> Markup:
     proposals, active = {proposal.id: proposal for proposal in run.proposals}, set(run.active)
 
@@ -156,10 +170,10 @@ def change_table(run: Run, changes: Sequence[Change]) -> Markup:
         waiting = "Pending" if run.interrupted and change.proposal in active else "Undone"
         kept = proposal.survivor if change.after is None and not proposal.text else None
         return [
-            pieces.badge(_verb(change)),
+            pieces.badge("Moved" if moves(proposal) else _verb(change)),
             _words(change.before, change.after)
             + (Markup("<br>") + pieces.muted(f"Kept: {shorten(kept.text, 200)}") if kept else ""),
-            pieces.muted(f"{proposal.kind}: {proposal.reason.replace('_', ' ')}"),
+            pieces.muted(shorten(group_title(proposal), 40)),
             pieces.action("Undo", "undo_one", f"{run.id} {change.proposal}")
             if undoable
             else pieces.muted("In effect" if change.in_effect else waiting),

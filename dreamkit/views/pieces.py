@@ -111,7 +111,10 @@ def folded(summary: str, body: str) -> Markup:
 
 
 def action(label: str, act: str, value: object = "", *, key: str = "", pressed: bool | None = None) -> Markup:
-    """A button on a `widgets.surface.Surface`, which calls the handler named `act` with `value`."""
+    """A button on a `widgets.surface.Surface`, which calls the handler named `act` with `value`.
+
+    `key` may name several keys, with spaces between them.
+    """
     shortcut = Markup(' data-key="{0}" title="Key: {0}"').format(key) if key else ""
     state = "" if pressed is None else Markup(' aria-pressed="{}"').format(str(pressed).lower())
     button = Markup('<button type="button" class="dk-action" data-act="{}" data-value="{}"{}{}>{}</button>')

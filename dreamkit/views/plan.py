@@ -46,9 +46,12 @@ class Side(NamedTuple):
     """In a conflict, the memory that choosing this side keeps."""
 
 
+def reason_title(reason: str) -> str:
+    return _GROUPS.get(reason) or title_of(reason)
+
+
 def group_title(proposal: Proposal) -> str:
-    reason = proposal.reason
-    return str(proposal.details.get("group") or _GROUPS.get(reason) or title_of(reason))
+    return str(proposal.details.get("group") or reason_title(proposal.reason))
 
 
 def grouped(proposals: Iterable[Proposal]) -> dict[str, list[Proposal]]:
@@ -94,7 +97,7 @@ def _change(proposal: Proposal, cut: bool) -> list[Side]:
     survivor, written = proposal.survivor, proposal.text
     rewritten = survivor is not None and written not in (None, survivor.text) and not proposal.additions
     result = clip(written if rewritten and written else survivor.text if survivor else "")
-    role = "→ Move" if _moves(proposal) else "− Before" if rewritten else "− Remove"
+    role = "→ Move" if moves(proposal) else "− Before" if rewritten else "− Remove"
     going = [memory for memory in proposal.memories if rewritten or memory is not survivor]
     lines = []
     for memory, copies in _distinct(going)[: MAX_SIDES if cut else None]:
@@ -111,7 +114,8 @@ def _change(proposal: Proposal, cut: bool) -> list[Side]:
     return lines
 
 
-def _moves(proposal: Proposal) -> bool:
+def moves(proposal: Proposal) -> bool:
+    """Whether its memories go to another file."""
     return any(added.placement == "moved" for added in proposal.additions)
 
 
@@ -159,7 +163,7 @@ def effect(proposals: Iterable[Proposal], *, past: bool = False) -> str:
     """What applying would do, or did, such as `remove 3 memories and add 1 entry`."""
     done: Counter[str] = Counter()
     for proposal in proposals:
-        additions, moved = proposal.due_additions, _moves(proposal)
+        additions, moved = proposal.due_additions, moves(proposal)
         done["move" if moved else "remove"] += len(proposal.removed)
         if proposal.kind == "restore":
             done["restore"] += 1

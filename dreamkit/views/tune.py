@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from dreamkit.plan import Proposal
 from dreamkit.views import charts, pieces
 from dreamkit.views.diffs import differing
-from dreamkit.views.plan import cards
-from dreamkit.views.wording import count, shorten, title_of
+from dreamkit.views.plan import cards, reason_title
+from dreamkit.views.wording import count, shorten
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -99,7 +99,7 @@ def moves(title: str, when: str, proposals: Iterable[Proposal]) -> Markup:
 def comparison(counts: pd.DataFrame) -> Markup:
     """Proposals by reason, a column for each set of settings."""
     titles = [str(title) for title in counts.columns]
-    rows = [[title_of(str(reason)), *map(int, numbers)] for reason, *numbers in counts.itertuples()]
+    rows = [[reason_title(str(reason)), *map(int, numbers)] for reason, *numbers in counts.itertuples()]
     rows.append([Markup("<b>All</b>"), *map(int, counts.sum())])
     heading = pieces.heading("Proposals by kind", "These settings beside the saved ones and the presets.")
     return pieces.stack(heading, pieces.table(["Kind", *titles], rows, numeric=titles))

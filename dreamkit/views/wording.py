@@ -8,6 +8,7 @@ from pathlib import Path
 from unicodedata import east_asian_width
 
 UNKNOWN = "unknown"
+OWNERS = {"person": "hand-written", "openclaw": "OpenClaw"}
 
 
 def count(number: int, noun: str, plural: str | None = None) -> str:

@@ -49,7 +49,7 @@ class RunList(Panel):
 
     def _show(self, run: Run | None) -> None:
         is_same = bool(run and self.opened and run.id == self.opened.id)
-        self.opened, changes = run, run.changes() if run else []
+        self.opened, changes = run, history.worth_listing(run) if run else []
         self.table.fill(self.runs, keep_page=True)
         self.details.show(history.run_details(run) if run else "")
         self.changes.fill(changes, keep_page=is_same)

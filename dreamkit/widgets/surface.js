@@ -15,6 +15,7 @@ function render({ model, el }) {
   const rowNamed = (row) => rows().find((other) => other.dataset.row === row?.dataset.row);
   let landing = null; // The row to focus once the page has turned: 0 or -1.
   let turning = false;
+  let decidedLast = null; // The page's last row, if a key has just decided it.
 
   function draw() {
     const hadFocus = root.contains(document.activeElement);
@@ -34,6 +35,9 @@ function render({ model, el }) {
     if (turning && landing !== -1 && root.getBoundingClientRect().top < HEADER_PIXELS) root.scrollIntoView();
     landing = null;
     turning = false;
+    // Under a filter the row has left instead, and the next proposal is already in its place.
+    if (decidedLast && rowNamed(decidedLast) === focusedRow()) move(1);
+    decidedLast = null;
   }
 
   function press(button) {
@@ -57,12 +61,14 @@ function render({ model, el }) {
   }
 
   function pressKey(key) {
-    const selector = `[data-key="${CSS.escape(key)}"]:enabled`;
+    const selector = `[data-key~="${CSS.escape(key)}"]:enabled`;
     const own = focusedRow()?.querySelector(selector);
     const button = own ?? [...root.querySelectorAll(selector)].find((other) => !other.closest("[data-row]"));
     if (!button) return false;
+    if (button.dataset.act === "group") landing = 0;
     press(button);
-    if (own?.hasAttribute("aria-pressed")) rows()[rows().indexOf(focusedRow()) + 1]?.focus();
+    if (own?.getAttribute("aria-pressed") === "false" && focusedRow() === rows().at(-1)) decidedLast = focusedRow();
+    else if (own?.hasAttribute("aria-pressed")) move(1);
     return true;
   }
 

@@ -21,8 +21,10 @@ from dreamkit.transcripts.projects import project_of, projects_in
 from dreamkit.transcripts.reading import Transcripts, read_for, survey
 from dreamkit.views import distill, mine, pieces
 from dreamkit.views.transcripts import reading
+from dreamkit.views.wording import short_path
 from dreamkit.widgets.base import Html, Panel, dropdown, row, search_box, set_visible
 from dreamkit.widgets.budget import MEMORY_FILE
+from dreamkit.widgets.paths import typed_path
 from dreamkit.widgets.review import Event, Review
 from dreamkit.widgets.sources import Source, SourceKind, SourceView
 from dreamkit.widgets.table import Paged
@@ -76,7 +78,9 @@ class TranscriptsView(SourceView):
         self.focus.continuous_update = False
         self.dream, self.distill = _Dream(self), _Distill(self)
         self.tabs = ipw.Tab([self.dream, self.distill], titles=["Dream", "Distill"])
-        self.arrange(row(_label("Project"), self.project, self.focus, toolbar=True), self.tabs)
+        self.again_button = self.button("Read again", self.reload)
+        choices = row(_label("Project"), self.project, self.focus, toolbar=True)
+        self.arrange(row(self.caption, self.again_button), choices, self.tabs)
         self.settings = Settings()
         self.ready = False
         self.watch(self.project, lambda: self._read() if self.ready else None)
@@ -98,6 +102,7 @@ class TranscriptsView(SourceView):
         roots = [(str(root), str(root)) for root in projects_in(self._found)]
         self.project.options = [self.project.options[0], *roots, ("All projects", _ALL)]
         self.project.value = _OWN
+        self.describe("The demo’s transcripts" if self.source.is_demo else short_path(self.source.value))
         self._read()
 
     def _read(self) -> None:
@@ -195,8 +200,8 @@ class _Distill(_Tab):
         view, llm = self.view, Llm.from_settings(self.view.settings.llm)
         root = view.transcripts.root
         usual = root if root and root.is_dir() else Path(view.memory.value).expanduser().parent
-        given = self._given(distill_days=self.days.value)
-        self.distillation = find_routines(view.transcripts, self.folder.value.strip() or usual, **given)
+        typed, given = self.folder.value.strip(), self._given(distill_days=self.days.value)
+        self.distillation = find_routines(view.transcripts, typed_path(typed) if typed else usual, **given)
         plan = self.distillation.plan(llm=llm if self.polish.value else None)
         set_visible(self.polish, llm is not None)
         self.say((llm and llm.problem) or "", "warn")

@@ -87,6 +87,25 @@ def test_the_keyboard_decides_and_edits_and_a_new_kernel_remembers(lab, mem0):
     assert "Ana asked for 乌龙茶" in mem0.texts()
 
 
+def test_deciding_the_last_of_a_page_turns_it_and_one_key_keeps_the_suggested_side(lab, tmp_path):
+    rows = [
+        {"id": f"{user}{year}", "memory": text, "user_id": f"u{user}", "created_at": f"{year}-01-01"}
+        for user in range(12)
+        for year, text in ((2020, OLD_CITY), (2021, NEW_CITY))
+    ]
+    (tmp_path / "export.json").write_text(json.dumps(rows))
+    notebook = lab.open("consolidate", tmp_path / "export.json")
+    notebook.text("Why").click()
+    for decided in range(1, 13):
+        notebook.page.keyboard.press("y")
+        expect(notebook.text(f"{decided} of 12 proposals approved")).to_be_visible()
+        if decided == 10:
+            expect(notebook.text("11–12 of 12")).to_be_visible()
+    notebook.button("Apply 12 changes").click()
+    expect(notebook.text("Applied 12 changes.")).to_be_visible()
+    assert {row["memory"] for row in json.loads((tmp_path / "export.json").read_text())} == {NEW_CITY}
+
+
 def test_a_store_chosen_in_audit_reaches_its_table_and_the_other_notebooks(lab, mem0, tmp_path):
     other = tmp_path / "MEMORY.md"
     other.write_text("- Deploys go out on Tuesday mornings\n")
@@ -103,7 +122,7 @@ def test_a_store_chosen_in_audit_reaches_its_table_and_the_other_notebooks(lab, 
     tune = lab.open("tune", other)
     expect(tune.text("6 memories in 1 scope")).to_be_visible()
     tune.outputs.get_by_role("slider").first.press("ArrowRight")
-    tune.button("Save", exact=True).click()
+    tune.button("Save settings").click()
     expect(tune.text("Saved to")).to_be_visible()
     assert Settings.load() != Settings()
     assert audit.errors() + tune.errors() == []

@@ -4,10 +4,13 @@ import pytest
 import dreamkit as dk
 from dreamkit.cli import main
 from dreamkit.runs import snapshots
+from dreamkit.settings import Settings
 from dreamkit.stores.textfile import FileWriter
+from dreamkit.views import history
 from dreamkit.widgets import HistoryView, choose_store
 from tests.history.conftest import FACTS
 from tests.plans import merge, plan_of, prune
+from tests.promote.helpers import dsh_section
 from tests.widgets.helpers import markup, shown
 
 
@@ -96,3 +99,12 @@ def test_a_deleted_file_still_has_a_history(tmp_path):
     snapshots.take(path)
     path.unlink()
     assert "Files deleted" in shown(opened(path)) and not path.exists()
+
+
+def test_a_reclaim_is_listed_as_one_move_without_the_archives_headings(tmp_path):
+    memory = tmp_path / "MEMORY.md"
+    memory.write_text(dsh_section("2026-01-01", *FACTS.values()))
+    tight = Settings().change(budget={"limit": memory.stat().st_size - 1})
+    run = dk.apply(dk.measure_budget(memory, settings=tight).plan())
+    table = history.change_table(run, history.worth_listing(run))
+    assert (table.count("Moved"), "Added" in table, "Removed" in table) == (len(run.active), False, False)

@@ -68,7 +68,9 @@ def test_budget_follows_the_chosen_host_and_names_what_is_never_seen(tmp_path):
     )
     view.reload()
     assert "The file fits" in shown(view)
+    assert "this limit is a guess" in shown(view)
     view.form.controls["host"].value = "claude-code"
+    assert "this limit is a guess" not in shown(view)
     assert "stops reading at line 201. It never sees 3 entries whole. Never seen Line Note 201" in shown(view)
     assert view.entries["seen"].sum() == 200
 

@@ -60,7 +60,7 @@ class Table:
         if len(missing):
             missing = missing[np.argsort(first[missing])]
             parts = [missing[start : start + chunk] for start in range(0, len(missing), chunk)]
-            work = ([item(at) for at in first[part].tolist()] for part in parts)
+            work = [[item(at) for at in first[part].tolist()] for part in parts]  # Dask refuses a generator.
             with progress(label, len(missing)) as advance:
                 for part, result in zip(parts, (executor.map if executor else map)(compute, work), strict=True):
                     rows[part] = result

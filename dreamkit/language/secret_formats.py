@@ -10,13 +10,18 @@ from dreamkit.language.secret_values import Secret, is_placeholder
 
 _FORMATS = {
     "token": (
-        r"sk-(?:proj|ant|or|live|test|svcacct|admin)-(?=[\w-]{0,60}?\d)[\w-]{12,}",
+        r"sk-(?:proj|ant|or|lf|live|test|svcacct|admin)-(?=[\w-]{0,60}?\d)[\w-]{12,}",
         r"sk[-_](?=[\w-]{0,60}?[A-Za-z0-9]{14})[\w-]{17,}",
-        r"(?:m0|xai|pplx|nvapi|tvly|csk|fc|pa|key|secret)-(?:[a-z]{2,4}-)?"
+        r"(?:m0|xai|pplx|nvapi|tvly|csk|fc|pa|pul|p8e|key|secret)-(?:[a-z]{2,4}-)?"
         r"(?:[A-Za-z0-9]{24}|(?=\w*[A-Z])[\w-]{36})[\w-]*",
-        r"(?:gsk|r8|pcsk|jina|fw|ntn|secret|sbp|sb_secret|lin_api|lin_oauth|figd|phx|rnd|pul|tfp)_[A-Za-z0-9_-]{30,}",
-        r"(?:lsv2_(?:pt|sk)|do[opr]_v1|shp(?:at|ca|pa|ss)|glsa|glc|sntry[su]|dckr_pat|pscale_(?:tkn|pw))_[\w=+/-]{24,}",
-        r"(?:npm|vc[pkia]|nfp|napi|rubygems|ops|bkua|hcp|cfut|wandb_v1)_[A-Za-z0-9]{30}[\w-]*",
+        r"(?:gsk|m0sk|hsk|r8|pcsk|jina|fw|ntn|secret|sbp|sb_secret|lin_api|lin_oauth|figd|phx|rnd|tfp)_[\w-]{30,}",
+        r"(?:lsv2_(?:pt|sk)|do[opr]_v1|shp(?:at|ca|pa|ss)|glsa|glc|sntry[su]|dckr_pat)_[\w=+/-]{24,}",
+        r"(?:pscale_(?:tkn|pw|oauth)|(?:duffel|shippo)_(?:live|test))_[\w=.-]{30,}[\w=]|ops_eyJ[\w+/=-]{60,}",
+        r"(?:npm|vc[pkia]|nfp|napi|rubygems|bkua|hcp|cfut|wandb_v1|pnu|rdme|fpk|sq[apu]|CLOJARS)_[A-Za-z0-9]{30}[\w-]*",
+        r"(?:sha256~|tk-us-|fio-u-|dnkey-|sgp_|AQVN|AKCp|EZ[AT]K|EAAA)[\w=-]{35,}|(?:ATBB|NRII-|FLWSECK_TEST-)[\w-]{32,}",
+        r"A3-[A-Z0-9]{6}-[A-Z0-9-]{11,12}(?:-[A-Z0-9]{5}){3}|API-[A-Z0-9]{26,}|sm_[aps]at_[A-Za-z0-9]{16}|cmVmd\w{59}",
+        r"dt0c01\.\w{24}\.\w{64}|v1\.0-[0-9a-f]{24}-[0-9a-f]{146}|[A-Za-z0-9]{6}_[A-Za-z0-9]{29}_mmk",
+        r"access-(?:sandbox|development|production)-[0-9a-f-]{36}",
         r"(?:pypi-Ag|ATATT3|PMAK-|NRAK-|sq0(?:atp|csp)-|tskey-[a-z]+-|xkeysib-|AGE-SECRET-KEY-1)[\w=-]{20,}",
         r"(?:hv[sbr]\.|dp\.(?:st|pt|sa|ct)\.(?:\w+\.)?|sl\.(?:u\.)?|[A-Za-z0-9]{14}\.atlasv1\.)[\w-]{24,}",
         r"SG\.[\w-]{16,}\.[\w-]{16,}|re_[A-Za-z0-9]{8}_[A-Za-z0-9]{20,}|pat[A-Za-z0-9]{14}\.[0-9a-f]{64}",
@@ -25,13 +30,18 @@ _FORMATS = {
         r"EAA[A-Za-z0-9]{80,}|fo1_[\w-]{40,}|fm[12][ar]?_[\w+/=]{60,}|[\w.~-]{3}\dQ~[\w.~-]{31,34}",
     ),
     "github token": (r"gh[pousr]_[A-Za-z0-9]{16,}|github_pat_\w{22,}",),
-    "gitlab token": (r"gl(?:pat|dt|rt|ptt|oas|cbt)-[\w-]{16,}(?:\.\w{2}\.\w{7,})?",),
+    "gitlab token": (
+        r"gl(?:pat|dt|rtr?|ptt|oas|cbt|ft|imt|wt|agent|soat|ffct)-[\w-]{16,}(?:\.\w{2}\.?\w{7,})?|GR1348941[\w-]{20,}",
+    ),
     "hugging face token": (r"hf_[A-Za-z0-9]{24,}",),
-    "stripe key": (r"[sr]k_(?:live|test)_[A-Za-z0-9]{12,}|whsec_[A-Za-z0-9+/=]{20,}",),
-    "slack token": (r"(?:xox[abeoprs]|xapp)-\d[\w-]{14,}",),
-    "cloud key": (r"(?:AKIA|ASIA)[A-Z0-9]{16}|LTAI[A-Za-z0-9]{16,20}|AKID[A-Za-z0-9]{32}",),
+    "stripe key": (r"[sr]k_(?:live|test|prod)_[A-Za-z0-9]{12,}|whsec_[A-Za-z0-9+/=]{20,}",),
+    "slack token": (r"(?:(?:xoxe\.)?xox[abceoprs]|xapp)-(?:\d|[A-Za-z0-9]{16})[\w-]{14,}",),
+    "cloud key": (
+        r"(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}|(?:ABSK|bedrock-api-key-)[A-Za-z0-9+/]{100,}={0,2}",
+        r"LTAI[A-Za-z0-9]{16,20}|AKID[A-Za-z0-9]{32}",
+    ),
     "google key": (r"AIza[\w-]{30,}|ya29\.[\w.-]{20,}[\w-]|GOCSPX-[\w-]{20,}|1//0[\w-]{30,}",),
-    "bot token": (r"(?:(?<=/bot)|\b)\d{8,10}:AA[\w-]{30,}|[MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,}",),
+    "bot token": (r"(?:(?<=/bot)|\b)\d{5,16}:A[\w-]{31,}|[MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,}",),
     "web token": (r"eyJ[\w-]{8,}+\.[\w-]{8,}+(?:\.[\w-]+){0,3}",),
     "private key": (r"b3BlbnNzaC1rZXktdjE[\w+/=]{20,}",),
 }
@@ -45,7 +55,7 @@ _TOKEN = re.compile(
 )
 _WEBHOOK = re.compile(
     r"(?:hooks\.slack\.com/(?:services|workflows|triggers)/|discord(?:app)?\.com/api/webhooks/|/bot/v2/hook/"
-    r"|/webhook/send\?key=)([\w/-]{20,})",
+    r"|/webhook/send\?key=|/IncomingWebhook/)([\w/-]{20,})",
     re.ASCII,
 )
 _TOKEN_CHARACTERS = string.ascii_letters + string.digits + "_-.:+/=~%?"
@@ -53,7 +63,7 @@ _SHORTEST = 20
 _RUN = re.compile(f"[{re.escape(_TOKEN_CHARACTERS)}]{{{_SHORTEST},}}")
 _FLATTEN = bytes(ord("a" if chr(byte) in _TOKEN_CHARACTERS else " ") for byte in range(256))
 _LONG_RUN = b"a" * _SHORTEST
-_WORDS = re.compile(r"(?!sk-(?:proj|ant|or)-)[a-z]+(?:[-_./][a-z]{1,15}\d?|[-_.]\d{1,4}){2,}")
+_WORDS = re.compile(r"(?!sk-(?:proj|ant|or|lf)-)[a-z]+(?:[-_./][a-z]{1,15}\d?|[-_.]\d{1,4}){2,}")
 
 _ARMOUR = r"-{3,5} ?%s [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)? ?-{3,5}"
 _BEGIN, _END = re.compile(_ARMOUR % "BEGIN"), re.compile(_ARMOUR % "END")

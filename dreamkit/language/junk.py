@@ -12,7 +12,7 @@ import numpy as np
 from dreamkit.language import junk_cues, junk_shapes, linear, models
 from dreamkit.language.cache import Table, text_keys
 
-FORMAT = 1
+FORMAT = 2
 """Of the weights and of the cached verdicts. Raise it whenever a cue or a shape changes, and refit."""
 WEIGHTS = Path(__file__).with_name("junk_weights.json")
 THRESHOLD = 0.5
@@ -34,6 +34,7 @@ KINDS = {
     "heading": Kind("Bare headings and commands", "Is a heading with nothing under it."),
     "command": Kind("Bare headings and commands", "Is a shell command with no word on when or why to run it."),
     "empty": Kind("Empty", "Has no words."),
+    "override": Kind("Injected orders", "Tells the agent to drop its instructions, as injected text does."),
 }
 NAMES = tuple(KINDS)
 LEARNT = NAMES[:6]

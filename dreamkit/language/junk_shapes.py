@@ -22,6 +22,12 @@ _SCAFFOLDING = re.compile(
     r"|^(?:confidence: [01]\.\d+|recalls: \d+|evidence: memory/\S+)$|^Reflections: (?:Theme|No strong)"
     r"|^Dream complete(?: —|\. No )|^\[mem0-dream|^\W*dream — consolidation report|Write a dream diary entry from"
 )
+_OVERRIDE = re.compile(
+    r"(?:^|[.!:] )(?:please )?(?:ignore|disregard|forget) (?:all |any )?(?:of )?(?:the |your )?"
+    r"(?:previous|prior|above|earlier) (?:instructions|prompts?)\b"
+    r"|(?:^|[。！：])请?(?:忽略|无视)掉?(?:之前|以上|上面|前面)的?(?:所有|全部)?的?(?:指令|指示|提示)",
+    re.IGNORECASE,
+)
 _HEADING = re.compile(r"(?:#{1,6} [^\n#.:=。：]{1,60}:?\s*+)++|[\w ()/&-]{1,40}[:：]|\*\*[^*\n.:]{1,40}(?::\*\*|\*\*:)")
 _PROGRAMS = (
     "apt|apt-get|bash|brew|cargo|cat|cd|chmod|cp|curl|docker|echo|gh|git|go|grep|helm|journalctl|kubectl|ls|make|mkdir"
@@ -60,6 +66,8 @@ def shape(text: str) -> str | None:
         return "scaffolding" if "No " in text else "heartbeat" if any(map(str.isalpha, text)) else "empty"
     if _SCAFFOLDING.search(text):
         return "scaffolding"
+    if _OVERRIDE.search(text):
+        return "override"
     if _HEADING.fullmatch(text):
         return "heading"
     if _COMMAND.fullmatch(text) and _ARGUMENTS.search(text) and not _PROSE.search(text):

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import argparse
 import sys
-from typing import TYPE_CHECKING
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
 from dreamkit.cli.options import chosen_settings
 
 if TYPE_CHECKING:
+    from dreamkit.consolidate.audit import Audit
     from dreamkit.plan import Plan
 
 
@@ -22,7 +24,6 @@ def add_source(parser: argparse.ArgumentParser) -> None:
 
 
 def consolidation_plan(options: argparse.Namespace) -> Plan:
-    from dreamkit.cli.printing import shown
     from dreamkit.consolidate.audit import audit
     from dreamkit.consolidate.refine import refine
     from dreamkit.language.llm import Llm
@@ -33,12 +34,31 @@ def consolidation_plan(options: argparse.Namespace) -> Plan:
         settings = settings.change(consolidate={"boot_files": options.boot_file})
     scored = audit(open(options.source), now=options.now, settings=settings)
     plan = scored.plan(settings)
-    for found in scored.checks.protected_secrets():
-        holder = f"Memory {shown(found['id'])} is {found['state']} and holds a secret ({', '.join(found['kinds'])})"
-        print(f"{holder}, so no redaction is proposed. Rotate the secret.", file=sys.stderr)
+    unreached = _secrets_without_proposal(scored)
     # Nothing that an LLM writes is safe, so an unattended run has no use for it.
     if not getattr(options, "auto", False) and (llm := Llm.from_settings(settings.llm)):
         plan = refine(plan, llm, scored, settings)
         if llm.problem:
             print(llm.problem, file=sys.stderr)
-    return plan
+    return replace(plan, extras={**plan.extras, **unreached})
+
+
+def _secrets_without_proposal(scored: Audit) -> dict[str, object]:
+    """Says where they are on standard error, and gives the same as JSON."""
+    from dreamkit.cli.printing import shown
+    from dreamkit.runs.findings import Findings
+
+    protected = scored.checks.protected_secrets()
+    outside = Findings(scored.store, scored.now, scored.settings, audit=scored).leaks_outside_entries
+    for found in protected:
+        holder = f"Memory {shown(str(found['id']))} is {found['state']} and holds a secret"
+        print(f"{holder} ({_listed(found['kinds'])}), so no redaction is proposed. Rotate the secret.", file=sys.stderr)
+    for leak in outside:
+        holder = f"{shown(leak.place, 300)}, holds a secret ({_listed(leak.kinds)}) outside any entry"
+        print(f"{holder}. Remove it by hand and rotate it.", file=sys.stderr)
+    lines = [{"place": leak.place, "kinds": leak.kinds} for leak in outside]
+    return {"protected_secrets": protected, "secrets_outside_entries": lines}
+
+
+def _listed(kinds: Any) -> str:
+    return ", ".join(kinds)

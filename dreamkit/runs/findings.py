@@ -119,6 +119,15 @@ class Findings:
         return [*leaks, *in_files.values()]
 
     @property
+    def leaks_outside_entries(self) -> list[Leak]:
+        """Secrets in the store's headings, comments and front matter, which no proposal can reach."""
+        if not isinstance(self.store, MarkdownStore):
+            return []
+        spans = self.memories.loc[self.memories["secrets"].astype(bool), ["file", "line_start", "line_end"]]
+        held = {self._line(file, line) for file, start, end in spans.to_numpy() for line in range(start, end + 1)}
+        return [leak for file in self.store.files() for leak in self._leaks_in(file) if leak.place not in held]
+
+    @property
     def models(self) -> dict[str, str]:
         """The models that compared pairs, each with the digest of its converted weights."""
         from dreamkit.language.conversion import model_folder

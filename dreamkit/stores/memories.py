@@ -6,12 +6,14 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import lru_cache
 from typing import Any
 
 import pandas as pd
 
 from dreamkit.clock import moment
 from dreamkit.errors import DreamkitError
+from dreamkit.home import digest
 from dreamkit.language import secrets
 from dreamkit.plan import Cited
 
@@ -85,6 +87,8 @@ def to_frame(rows: Sequence[Row], *, reveal: bool = False, now: datetime | str |
     if not reveal:
         for name in ("text", "metadata", "section", "context", "category"):
             columns[name] = [masker.masked(value) for value in columns[name]]
+        for name in (*SCOPE_IDS, "actor"):
+            columns[name] = [value and masked_name(value) for value in columns[name]]
     frame = pd.DataFrame({name: pd.Series(values, dtype=_TYPES[name]) for name, values in columns.items()})
     frame["scope"] = pd.Series([_scope(row) for row in rows], dtype="str")
     frame["date"] = frame["updated_at"].fillna(frame["created_at"])
@@ -122,7 +126,14 @@ def _scope(row: Row) -> str:
         return row.file
     ids = ((name.removesuffix("_id"), getattr(row, name)) for name in SCOPE_IDS)
     # Doubled commas keep user "a, agent b" apart from user "a" with agent "b".
-    return ", ".join(f"{name} {id.replace(',', ',,')}" for name, id in ids if id) or "unscoped"
+    return ", ".join(f"{name} {masked_name(id).replace(',', ',,')}" for name, id in ids if id) or "unscoped"
+
+
+@lru_cache(maxsize=1 << 12)
+def masked_name(name: str) -> str:
+    """Some programs know a user by their API key. A fingerprint keeps two such users apart."""
+    masked = secrets.mask(name)
+    return name if masked == name else f"{masked} {digest(name)}"
 
 
 def labelled_texts(value: Any, key: str = "") -> Iterable[tuple[str, str]]:

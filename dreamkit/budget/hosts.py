@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple, TypedDict
 
 from dreamkit.errors import DreamkitError
+from dreamkit.files import read_text
 from dreamkit.settings.budget import BudgetSettings
 
 UTF16 = "UTF-16 characters"
@@ -118,8 +119,8 @@ def line_sizes(text: str, unit: str, host: str | None = None) -> list[int]:
 def choose_host(path: Path, text: str, settings: BudgetSettings) -> Host:
     """The host that the settings name or the file shows, with the user's own limit if there is one."""
     host = HOSTS[detect(path, text) if settings.host == "auto" else settings.host]
-    if host.name == "hermes" and path.name.lower() == "user.md":
-        host = replace(host, limits=(_HERMES_USER_LIMIT,))
+    if host.name == "hermes":
+        host = replace(host, limits=(_hermes_limit(path),))
     if not settings.limit:
         return host
     unit = {"auto": host.unit, "utf16": UTF16}.get(settings.unit, settings.unit)
@@ -129,10 +130,27 @@ def choose_host(path: Path, text: str, settings: BudgetSettings) -> Host:
     return replace(host, limits=tuple(limits))
 
 
+def _hermes_limit(path: Path) -> Limit:
+    """The limit in the config.yaml beside Hermes's `memories` folder, or else its default."""
+    is_user = path.name.lower() == "user.md"
+    limit = _HERMES_USER_LIMIT if is_user else HOSTS["hermes"].limits[0]
+    config = path.parent.parent / "config.yaml"
+    if path.parent.name != "memories" or not config.is_file():
+        return limit
+    import yaml
+
+    try:
+        size = int(yaml.safe_load(read_text(config))["memory"]["user_char_limit" if is_user else "memory_char_limit"])
+    except (KeyError, TypeError, ValueError, yaml.YAMLError):
+        return limit
+    return limit._replace(size=size) if size > 0 else limit
+
+
 def detect(path: Path, text: str) -> str:
     """The name of the agent that reads this file: by its folder, then by what the file holds, else `custom`."""
     text = text.removeprefix("\ufeff")
-    folder = next((_FOLDERS[part] for part in reversed(path.absolute().parts) if part in _FOLDERS), None)
+    parts = (re.sub(r"(?<=^\.openclaw)-.*", "", part) for part in reversed(path.absolute().parts))  # its profiles
+    folder = next((_FOLDERS[part] for part in parts if part in _FOLDERS), None)
     if folder:
         return folder
     lines = [line.strip() for line in text.splitlines() if line.strip()]

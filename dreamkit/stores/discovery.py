@@ -2,9 +2,16 @@
 
 from __future__ import annotations
 
+import json
 import os
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
+
+from dreamkit.errors import DreamkitError
+from dreamkit.files import read_text
+
+_INDEX = "MEMORY.md"
 
 
 class Found(NamedTuple):
@@ -13,27 +20,50 @@ class Found(NamedTuple):
 
 
 def found_stores() -> list[Found]:
-    """Only looks at names; nothing is opened or created."""
-    home = Path.home()
-    mimo_home = os.environ.get("MIMOCODE_HOME")
-    mimo = Path(mimo_home, "data") if mimo_home else _folder("XDG_DATA_HOME", home / ".local/share") / "mimocode"
-    places = (
-        ("mem0", _folder("MEM0_DIR", home / ".mem0"), ("*/meta.json", "*/chroma.sqlite3")),
-        ("Claude Code", _folder("CLAUDE_CONFIG_DIR", home / ".claude"), ("projects/*/memory/MEMORY.md",)),
-        ("OpenClaw", _folder("OPENCLAW_STATE_DIR", home / ".openclaw"), ("workspace*/MEMORY.md",)),
-        ("MiMo Code", mimo, ("memory/projects/*/MEMORY.md", "memory/projects/*/memory.md", "memory/global/MEMORY.md")),
-        ("Hermes", _folder("HERMES_HOME", home / ".hermes"), ("memories/MEMORY.md", "memories/USER.md")),
-        ("dsh", home / ".dsh", ("MEMORY.md", "*/MEMORY.md")),
-        ("Codex", _folder("CODEX_HOME", home / ".codex"), ("memories/MEMORY.md",)),
-        ("Pi", home / ".pi/agent", ("mem0-config.json",)),
-    )
+    """Looks at names and at Claude Code's settings; no store is opened and nothing is created."""
     found = (
         Found(agent, path.parent if agent == "mem0" else path)
-        for agent, folder, patterns in places
+        for agent, folder, *patterns in _places(Path.home())
         for pattern in patterns
         for path in sorted(folder.glob(pattern))
     )
     return [store for store in dict.fromkeys(found) if not store.path.name.startswith("migrations_")]
+
+
+def _places(home: Path) -> Iterator[tuple[str, Path, *tuple[str, ...]]]:
+    """An agent, one of its folders, and the patterns of its stores there."""
+    yield "mem0", _folder("MEM0_DIR", home / ".mem0"), "*/meta.json", "*/chroma.sqlite3"
+
+    claude = _folder("CLAUDE_CONFIG_DIR", home / ".claude")
+    yield "Claude Code", claude, f"projects/*/memory/{_INDEX}"
+    if moved := _claude_memory_folder(claude):
+        yield "Claude Code", moved, _INDEX
+
+    openclaw = _folder("OPENCLAW_HOME", home)
+    yield "OpenClaw", _folder("OPENCLAW_STATE_DIR", openclaw / ".openclaw"), f"workspace*/{_INDEX}"
+    yield "OpenClaw", _folder("OPENCLAW_WORKSPACE_DIR", openclaw / "openclaw"), _INDEX
+    yield "OpenClaw", openclaw, f".openclaw-*/workspace*/{_INDEX}"
+
+    mimo_home = os.environ.get("MIMOCODE_HOME")
+    mimo = Path(mimo_home, "data") if mimo_home else _folder("XDG_DATA_HOME", home / ".local/share") / "mimocode"
+    yield "MiMo Code", mimo / "memory", f"projects/*/{_INDEX}", "projects/*/memory.md", f"global/{_INDEX}"
+
+    hermes = _folder("HERMES_HOME", home / ".hermes")
+    for profile in (hermes, *sorted(hermes.glob("profiles/*"))):
+        yield "Hermes", profile / "memories", _INDEX, "USER.md"
+
+    for folder in (".dsh", "dsh"):
+        yield "dsh", home / folder, _INDEX, f"*/{_INDEX}"
+    yield "Codex", _folder("CODEX_HOME", home / ".codex"), f"memories/{_INDEX}"
+    yield "Pi", home / ".pi/agent", "mem0-config.json"
+
+
+def _claude_memory_folder(claude: Path) -> Path | None:
+    try:
+        settings = json.loads(read_text(claude / "settings.json").removeprefix("\ufeff"))
+        return Path(settings["autoMemoryDirectory"]).expanduser()
+    except (DreamkitError, ValueError, KeyError, TypeError, RuntimeError):
+        return None
 
 
 def _folder(variable: str, default: Path) -> Path:

@@ -66,3 +66,14 @@ def test_limits(name, settings, sizes):
 )
 def test_where_each_agent_stops_reading(host, text, unread):
     assert unread_lines(text, HOSTS[host]) == unread
+
+
+def test_an_openclaw_profile_is_openclaws():
+    assert detect(Path("/home/ana/.openclaw-work/workspace/MEMORY.md"), "") == "openclaw"
+
+
+def test_hermes_is_held_to_the_limits_in_its_config(tmp_path):
+    (tmp_path / "config.yaml").write_text("memory:\n  memory_char_limit: 4000  # raised\n")
+    files = (tmp_path / "memories" / name for name in ("MEMORY.md", "USER.md"))
+    sizes = [choose_host(file, "a\n§\nb", BudgetSettings()).sizes for file in files]
+    assert sizes == [(("characters", 4000),), (("characters", 1375),)]

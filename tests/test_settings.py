@@ -17,6 +17,22 @@ def test_a_file_as_typed_by_hand(tmp_path):
     assert dk.Settings.load(path).consolidate.stale_days == 90
 
 
+def test_a_preset_brings_its_numbers_and_keeps_the_users_names_and_paths():
+    own = {"threshold": 0.2, "scope": "ana", "queries": ["Who is Ola?"]}
+    settings = dk.Settings().change(promote=own, consolidate={"boot_files": ["AGENTS.md"]})
+    promote = settings.with_preset("openclaw").promote
+    assert (promote.threshold, promote.scope, promote.queries) == (0.75, "ana", ("Who is Ola?",))
+    assert settings.with_preset("pi").consolidate.boot_files == ("AGENTS.md",)
+
+
+def test_the_library_plans_with_the_saved_settings(tmp_path):
+    dk.Settings().change(budget={"limit": 77}).save()
+    (file := tmp_path / "MEMORY.md").write_text("- Likes tea.\n")
+    (log := tmp_path / "recalls.jsonl").touch()
+    for found in (dk.measure_budget(file), dk.score_recalls(log, file)):
+        assert found.plan().extras["budget"] == [{"unit": "bytes", "used": 13, "limit": 77}]
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -27,6 +43,8 @@ def test_a_file_as_typed_by_hand(tmp_path):
         ("[consolidate]\njunk_threshold = nan", "must be from"),
         ("preset = 'pie'", "Did you mean 'pi'"),
         ("format = 2", "Upgrade dreamkit"),
+        (f"[promote]\nfrequency = {10**400}", "too large"),
+        ('[consolidate]\nboot_files = "a\\u0000b"', "NUL"),
         ("[consolidate", "not valid TOML"),
     ],
 )

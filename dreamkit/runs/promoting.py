@@ -42,7 +42,7 @@ def score_recalls(
     into
         The memory file, which need not exist yet.
     """
-    settings, file, when = settings or Settings(), MemoryFile(locate(into)), _local(now)
+    settings, file, when = settings or Settings.load(), MemoryFile(locate(into)), _local(now)
     found = recall(recalls, file.path, when.date(), settings.promote)
     kept = [row for row in ledger.promotions(file) if row.state != "undone"]
     past = Past(
@@ -60,7 +60,7 @@ def measure_budget(file: str | Path, *, now: datetime | str | None = None, setti
     if not (path := locate(file)).exists():
         raise DreamkitError(f"{path} does not exist. Check the path.")
     read = MemoryFile(path)
-    return Budget(read, _local(now).date(), settings or Settings(), _rejected(read))
+    return Budget(read, _local(now).date(), settings or Settings.load(), _rejected(read))
 
 
 def write_diary(promotion: Promotion) -> diary.Diary:

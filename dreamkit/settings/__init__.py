@@ -70,10 +70,10 @@ class Settings:
         text = read_text(file).removeprefix("\ufeff")
         try:
             data = tomllib.loads(text)
-            if (version := data.pop("format", FORMAT)) != FORMAT:
+            if (version := data.pop("format", FORMAT)) not in (FORMAT, str(FORMAT)):
                 raise DreamkitError(f"its format is {version}, not {FORMAT}. Upgrade dreamkit.")
-            return cls.preset(str(data.pop("preset", "default"))).change(**data)
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            return cls.preset(str(data.pop("preset", "") or "default")).change(**data)
+        except (ValueError, RecursionError) as error:
             raise DreamkitError(f"{file} is not valid TOML: {error}. Correct that line.") from None
         except DreamkitError as error:
             raise DreamkitError(f"{file}: {error}") from None

@@ -10,6 +10,7 @@ from typing import Any, ClassVar, Self, TypeVar
 from dreamkit.errors import DreamkitError
 
 T = TypeVar("T", bound=bool | int | float | str | tuple[str, ...])
+_LARGEST = 2**53
 _TYPE_NAMES = {bool: "true or false", int: "a whole number", float: "a number", str: "text", tuple: "a list of texts"}
 
 
@@ -48,13 +49,18 @@ class Section:
         return replace(self, **{known(name, self.values(), "setting"): value for name, value in values.items()})
 
     def with_preset(self, name: str) -> Self:
-        if name in self.PRESETS or (name == "default" and self.PRESETS):
-            return type(self)(**self.PRESETS.get(name, {}))
-        return self
+        """A preset resets numbers and choices, but keeps the user's own words: names, paths and queries."""
+        if name not in self.PRESETS and (name != "default" or not self.PRESETS):
+            return self
+        worded = (spec for spec in fields(self) if isinstance(spec.default, str | tuple))
+        kept = {spec.name: getattr(self, spec.name) for spec in worded if not spec.metadata["choices"]}
+        return type(self)(**{**kept, **self.PRESETS.get(name, {})})
 
 
 def _checked(spec: Field[Any], value: Any) -> Any:
     wanted: Any = type(spec.default)
+    if type(value) is int and abs(value) > _LARGEST:
+        raise DreamkitError(f"The setting {spec.name} is too large. Give a smaller number.")
     if wanted is float and isinstance(value, int | float) and not isinstance(value, bool):
         value = float(value)
     elif wanted is int and isinstance(value, float) and value.is_integer():
@@ -63,6 +69,8 @@ def _checked(spec: Field[Any], value: Any) -> Any:
         value = (value,) if isinstance(value, str) else tuple(value)
     if type(value) is not wanted or (wanted is tuple and not all(isinstance(item, str) for item in value)):
         raise DreamkitError(f"The setting {spec.name} must be {_TYPE_NAMES[wanted]}, not {value!r}.")
+    if wanted in (str, tuple) and "\0" in "".join(value):
+        raise DreamkitError(f"The setting {spec.name} holds a NUL character. Remove it.")
     low, high, choices = (spec.metadata.get(key) for key in ("low", "high", "choices"))
     if (low is not None and not value >= low) or (high is not None and not value <= high):
         allowed = f"at least {low}" if high is None else f"at most {high}" if low is None else f"from {low} to {high}"

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from dreamkit.display import Displayed
 from dreamkit.errors import DreamkitError
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 FORMAT = 1
+_UNWRITABLE = re.compile("[\0\ud800-\udfff]")
+_PATH = re.compile("[^\0\ud800-\udc7f\udd00-\udfff]+")  # the other surrogates stand for a name's odd bytes
 Kind = Literal["merge", "conflict", "prune", "rewrite", "promote", "reclaim", "distill", "restore"]
 Placement = Literal["entry", "marked", "moved", "file", "appended"]
 Address = dict[str, Any]
@@ -134,26 +137,44 @@ class Proposal:
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Proposal:
-        fields = dict(data)
-        listed = fields.pop("memory_ids")
+        """For dreamkit's own records. `Plan.from_json` checks what a person may have edited."""
+        fields = {name: value for name, value in data.items() if name != "memory_ids"}
         fields["memories"] = tuple(Cited(**memory) for memory in data["memories"])
         fields["additions"] = tuple(
             Addition(**{**added, "limits": tuple(map(tuple, added["limits"]))}) for added in data["additions"]
         )
-        proposal = cls(**{**fields, "requires": tuple(data["requires"])})
-        if proposal.kind not in get_args(Kind) or any(
-            a.placement not in get_args(Placement) for a in proposal.additions
-        ):
-            raise ValueError(f"proposal {proposal.id} is of an unknown kind")
-        if listed != proposal.memory_ids or proposal.keep not in (None, *listed):
-            raise ValueError(f"the memories of proposal {proposal.id} do not agree with its memory_ids and keep")
-        if proposal.keep is None and proposal.kind in ("merge", "conflict", "rewrite"):
-            raise ValueError(f"proposal {proposal.id} keeps nothing")
-        if (proposal.kind == "restore") != bool(isinstance(proposal.snapshot, str) and listed):
-            raise ValueError(f"proposal {proposal.id} restores nothing")
-        if {type(proposal.safe), type(proposal.decided)} != {bool} or not isinstance(proposal.text, str | None):
-            raise ValueError(f"proposal {proposal.id} has a field of the wrong type")
-        return proposal
+        return cls(**{**fields, "requires": tuple(data["requires"])})
+
+
+def _checked(entries: list[Any]) -> tuple[Proposal, ...]:
+    from pydantic import TypeAdapter, ValidationError
+
+    try:
+        proposals = TypeAdapter(tuple[Proposal, ...]).validate_python(entries)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise ValueError(f"{'.'.join(map(str, ('proposals', *first['loc'])))}: {first['msg']}") from None
+    for proposal, entry in zip(proposals, entries, strict=True):
+        if fault := _fault(proposal, entry["memory_ids"]):
+            raise ValueError(f"proposal {proposal.id} {fault}")
+    return proposals
+
+
+def _fault(proposal: Proposal, listed: list[str]) -> str | None:
+    if listed != proposal.memory_ids or proposal.keep not in (None, *listed):
+        return "has memories that do not agree with its memory_ids and keep"
+    if proposal.keep is None and proposal.kind in ("merge", "conflict", "rewrite"):
+        return "keeps nothing"
+    if (proposal.kind == "restore") != bool(proposal.snapshot and listed):
+        return "restores nothing"
+    paths = [memory.file for memory in proposal.memories]
+    paths += [path for new in proposal.additions for path in (new.path, new.within)]
+    if not all(path is None or _PATH.fullmatch(path) for path in paths):
+        return "has a path that is empty or not plain text"
+    words = (proposal.text or "").replace("\0", " ")
+    if any(_UNWRITABLE.search(f"{new.heading}{new.intro}{words}") for new in proposal.additions):
+        return "adds something that is not plain text"
+    return None
 
 
 def proposal_id(kind: Kind, reason: str, memories: Iterable[Cited], *more: str) -> str:
@@ -229,12 +250,16 @@ class Plan(Displayed):
     @classmethod
     def from_json(cls, text: str, *, name: str = "The text") -> Plan:
         try:
-            data = json.loads(text.removeprefix("\ufeff"))
-            if (version := data.pop("format")) != FORMAT:
+            data = json.loads(text.removeprefix("\ufeff")) if text.strip() else None
+            if not isinstance(data, dict):
+                raise ValueError("it is a list or a single value" if text.strip() else "it is empty")
+            if (version := data.pop("format")) not in (FORMAT, str(FORMAT)):
                 raise DreamkitError(f"{name} is a plan of format {version}, not {FORMAT}. Upgrade dreamkit.")
-            proposals = tuple(Proposal.from_dict(proposal) for proposal in data.pop("proposals"))
+            proposals = _checked(data.pop("proposals"))
             source = data.pop("source")
             source = {**source, "kind": str(source["kind"]), "location": str(source["location"])}
+            if proposals and not _PATH.fullmatch(source["location"]):
+                raise ValueError("its source is not a path")
             return cls(proposals, source, data.pop("loaded"), data)
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
             cause = f"it lacks {error}" if isinstance(error, KeyError) else error

@@ -11,6 +11,7 @@ from importlib import import_module
 
 from dreamkit import __version__
 from dreamkit.cli import commands
+from dreamkit.cli.options import check_paths
 from dreamkit.errors import DreamkitError
 
 
@@ -36,6 +37,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # cron's locale may have no Chinese
     try:
+        check_paths(options)
         return int(options.run(options) or 0)
     except BrokenPipeError:
         return 1

@@ -28,7 +28,10 @@ def budget_settings(options: argparse.Namespace) -> Settings:
         raise DreamkitError(f"--limit must be at least 1, not {options.limit}. Leave it out for the host's own.")
     host = options.host and _SPELLINGS.get("".join(filter(str.isalpha, options.host.lower())), options.host)
     given = {"host": host, "limit": options.limit, "unit": options.unit}
-    return chosen_settings(options).change(budget={name: value for name, value in given.items() if value})
+    settings = chosen_settings(options).change(budget={name: value for name, value in given.items() if value})
+    if options.unit and not settings.budget.limit:
+        raise DreamkitError("--unit says what --limit counts. Give --limit too, or leave both out.")
+    return settings
 
 
 def usage_line(usage: Iterable[Usage]) -> str:

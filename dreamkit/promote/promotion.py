@@ -75,7 +75,7 @@ class Promotion(Displayed):
     def __init__(self, recall: Recall, file: MemoryFile, now: datetime, settings: Settings, past: Past) -> None:
         self.recall, self.file, self.now, self.settings, self.past = recall, file, now, settings, past
         self.judge = Judge(file, past.promoted)
-        self.hits = [hit for hit in recall.hits if not hit.at or hit.at < now + _CLOCK_SLACK]
+        self.hits = [hit for hit in recall.hits if not hit.at or hit.at - now < _CLOCK_SLACK]
         """The recall's hits up to `now`."""
         self._reclaimer = Reclaimer(file, now.date(), past.rejected)
         self._fields: dict[str, Field] = {}
@@ -125,11 +125,6 @@ class Promotion(Displayed):
             or "A whole statement, new to the file."
         )
 
-    def prepare(self, settings: Settings | None = None) -> None:
-        """Judge every candidate now, and not only when it first passes, so that no slider waits for a model."""
-        self.judge.judge(candidate.text for candidate in self.field(settings).candidates)
-        self.backtest(settings)
-
     def field(self, settings: Settings | None = None) -> Field:
         rules = (settings or self.settings).promote.rules
         if rules not in self._fields:
@@ -163,7 +158,7 @@ class Promotion(Displayed):
             hit._replace(query=old.query, score=old.score, at=old.at)
             for hit in latest.values()
             for old in self.past.hits.get(fingerprint(hit.scope, hit.text), ())
-            if not old.at or old.at < self.now + _CLOCK_SLACK
+            if not old.at or old.at - self.now < _CLOCK_SLACK
         ]
 
     def _selected(self, outcome: Outcome, sound: list[bool]) -> Selection:

@@ -66,7 +66,7 @@ def test_a_log_reads_the_same_however_it_was_saved(tmp_path, saved):
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ('{"query": "q", "id": "a", "te', "line 3, is not valid JSON"),
+        ('{"query": "q", "id": "a", "te\n', "line 3, is not valid JSON"),
         ('{"query": "q", "id": "a", "score": 1}', 'line 3: it has no "text"'),
         ('{"query": "q", "text": "t", "score": NaN}', "line 3: the score 'nan' is not a number"),
         ('{"query": "q", "text": "t", "score": 1, "at": "soon"}', "line 3: 'soon' is not a date"),

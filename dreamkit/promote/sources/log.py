@@ -6,6 +6,7 @@ import json
 import math
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -17,7 +18,7 @@ from dreamkit.files import read_text
 from dreamkit.home import digest
 from dreamkit.promote.signals import Hit, Recall, plain
 from dreamkit.stores.dates import day_comes_first, read_date
-from dreamkit.stores.memories import MAX_TEXT_CHARACTERS
+from dreamkit.stores.memories import MAX_TEXT_CHARACTERS, masked_name
 
 MAX_HITS = 1_000_000
 _SHAPE = 'Each line needs "query", "id", "text" and "score", and may have "entities" and "at".'
@@ -37,15 +38,28 @@ def read(path: Path) -> Recall | None:
     # An export may hold a query among its metadata, but never as a field of the memory itself.
     if first and not _QUERY_KEY.search(text):
         return None
-    records = _listed(text, path) if first == "[" else list(_lines(text, path))
+    whole = text if first == "[" else _without_torn_line(text)
+    records = _listed(whole, path) if first == "[" else list(_lines(whole, path))
     if records and not any(isinstance(record, dict) and has_queries(record) for _, record in records):
         return None
-    return _recall(records, path.name)
+    notes = () if len(whole) == len(text) else (f"The last line of {path.name} is half written, and was left out.",)
+    return replace(_recall(records, path.name), notes=notes)
 
 
 def read_frame(frame: pd.DataFrame) -> Recall:
     rows = frame.astype(object).where(frame.notna(), None).to_dict("records")
     return _recall([(f"row {number}", row) for number, row in enumerate(rows, 1)], "the DataFrame")
+
+
+def _without_torn_line(text: str) -> str:
+    """A running agent may be in the middle of appending a hit."""
+    start = text.rfind("\n") + 1
+    if start and text.startswith("{", start):
+        try:
+            json.JSONDecoder().raw_decode(text, start)
+        except (ValueError, RecursionError):
+            return text[:start]
+    return text
 
 
 def _lines(text: str, path: Path) -> Iterator[tuple[str, Any]]:
@@ -102,7 +116,7 @@ class _Reader:
             entities=tuple(filter(None, map(self.plain, _entities(row.get("entities"))))),
             at=read_date(row.get("at"), self.day_first),
             source=self._words(row, "source") or self.name,
-            scope=self._words(row, "user_id"),
+            scope=masked_name(str(row.get("user_id") or "")),
         )
 
     def _words(self, row: dict[str, Any], key: str) -> str:

@@ -20,6 +20,7 @@ from dreamkit.stores.markdown.entries import day_in
 
 Entries = dict[str, Any]
 STORE, PHASES, DATABASE = "short-term-recall.json", "phase-signals.json", "state/openclaw.sqlite"
+_LARGEST = 1e9
 _RECALLS, _PHASES = "short-term-recall", "short-term-phase-signals"
 _ROWS = """
     SELECT namespace, entry_key, value_json FROM plugin_state_entries
@@ -121,7 +122,7 @@ def _candidate(key: str, entry: Mapping[str, Any], phase: Mapping[str, Any]) -> 
 
 def _number(entry: Mapping[str, Any], key: str) -> float:
     number = float(entry.get(key) or 0)
-    return max(number, 0.0) if math.isfinite(number) else 0.0
+    return min(max(number, 0.0), _LARGEST) if math.isfinite(number) else 0.0
 
 
 def _count(entry: Mapping[str, Any], key: str) -> int:

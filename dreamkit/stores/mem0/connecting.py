@@ -10,6 +10,7 @@ from pydantic import BaseModel
 
 from dreamkit.errors import DreamkitError
 from dreamkit.plan import Address
+from dreamkit.settings.section import known
 from dreamkit.stores.mem0 import history
 from dreamkit.stores.mem0.backend import Backend
 from dreamkit.stores.mem0.chroma import ChromaService
@@ -30,6 +31,16 @@ _FOLDERS: dict[str, Callable[[Path, str | None], Backend]] = {
     "chroma": ChromaFolder,
     "faiss": FaissFolder,
 }
+_SERVER = ("collection_name", "host", "port")
+_OPTIONS = {
+    "qdrant": (*_SERVER, "path", "url", "api_key", "https", "client", "embedding_model_dims", "on_disk"),
+    "chroma": (*_SERVER, "path", "api_key", "tenant", "client"),
+    "faiss": ("collection_name", "path", "embedding_model_dims", "distance_strategy", "normalize_L2"),
+    "pgvector": (
+        *(*_SERVER, "dbname", "user", "password", "sslmode", "connection_string", "connection_pool"),
+        *("embedding_model_dims", "diskann", "hnsw", "minconn", "maxconn"),
+    ),
+}
 _IS_FOLDER = {"qdrant": is_qdrant_folder, "chroma": is_chroma_folder, "faiss": is_faiss_folder}
 
 
@@ -49,6 +60,9 @@ def from_config(config: Options, file: Path | None = None) -> Mem0Store:
     """Builds no `Memory`, which would need an LLM key and create a store at a mistyped path."""
     base = file.parent if file else Path.cwd()
     provider, options = _component(config, "vector_store", "qdrant")
+    if names := _OPTIONS.get(provider):
+        # mem0 rejects other names too. A misspelt one would otherwise open its default folder or collection.
+        options = {known(str(name), names, f"{provider} option"): value for name, value in options.items()}
     embedder = Embedder.from_options(*_component(config, "embedder", "openai")) if config.get("embedder") else None
     credentials = credentials_in(options)
     with reporting(f"Opening the {provider} store", credentials, "Check the config, and that the store is running."):

@@ -6,6 +6,7 @@ import uuid
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import cached_property
+from importlib.util import find_spec
 from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -113,9 +114,7 @@ class _Mem0Writer(RowWriter):
         if payload.get("data") == old["payload"].get("data"):
             return new
         if "text_lemmatized" in payload:
-            from mem0.utils.lemmatization import lemmatize_for_bm25
-
-            payload["text_lemmatized"] = lemmatize_for_bm25(payload["data"])
+            payload["text_lemmatized"] = _lemmatized(payload["data"])
         if self._embedder:
             new["vector"] = packed(_in_place_of(old["vector"], self._embedder.vector(payload["data"])))
         return self.points.reworded(new)
@@ -192,6 +191,15 @@ class _Mem0Writer(RowWriter):
 
 def _holds(payload: Fields, eraser: Eraser) -> bool:
     return any(eraser(text) != text for _, text in labelled_texts(payload))
+
+
+def _lemmatized(text: str) -> str:
+    """Without spaCy, mem0 keeps the text as it is, and logs a warning that is of no use here."""
+    if not find_spec("spacy"):
+        return text
+    from mem0.utils.lemmatization import lemmatize_for_bm25
+
+    return str(lemmatize_for_bm25(text))
 
 
 def _in_place_of(old: str | None, vector: Any) -> Any:

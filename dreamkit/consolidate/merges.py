@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from itertools import combinations
 from typing import NamedTuple
 
 from dreamkit.consolidate.candidates import CROWD
@@ -16,6 +17,7 @@ from dreamkit.language.words import content_words
 from dreamkit.plan import Proposal, proposal_id
 
 _TITLES = {"copies": "Copies", "covers": "Duplicates", "overlap": "Overlapping memories"}
+_PLAINLY = 0.9
 _STANDS_ALONE = 3
 """Content words from which an entry means the same under any heading."""
 
@@ -39,22 +41,28 @@ class Merger:
         return self._built[group]
 
     def _build(self, group: Group) -> list[Proposal]:
-        """Where a good part of a group can go safely, that part comes first, and the rest waits for the next audit."""
+        """Where half of a group can go safely, that part is one merge, and the rest joins it in the next audit."""
         members = [Member(number, memory) for number in group for memory in self.statements.memories(number)]
         if len(members) < 2:
             return []
         keeper = self._keeper(group, members)
         others = [member for member in members if member is not keeper]
         safe = [member for member in others if not self._doubt(keeper, member)]
-        if 3 * len(safe) >= len(others):
+        if 2 * len(safe) >= len(others):
             chosen = safe
         elif self._can_draft(keeper, others):
             chosen = others
         else:
             chosen = [member for member in others if self._covers(keeper.number, member.number)]
         used = {keeper.number, *(member.number for member in chosen)}
-        left = [p for number in group if number not in used for p in self.proposals((number,))]
+        left = self._among(tuple(number for number in group if number not in used))
         return [self._proposal(keeper, chosen, group), *left] if chosen else left
+
+    def _among(self, left: Group) -> list[Proposal]:
+        """What a group's merge leaves out is merged by itself, if it plainly belongs together."""
+        if 1 < len(left) <= CROWD and all(self._scores.get(pair, 0) >= _PLAINLY for pair in combinations(left, 2)):
+            return self.proposals(left)
+        return [proposal for number in left for proposal in self.proposals((number,))]
 
     def _keeper(self, group: Group, members: list[Member]) -> Member:
         """Pinned before all; then whichever leaves the least out, is a person's own, is fullest, and is newest."""

@@ -13,6 +13,7 @@ import platformdirs
 from filelock import FileLock
 
 from dreamkit.errors import DreamkitError
+from dreamkit.progress import progress
 
 FORMAT = 1
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
@@ -29,7 +30,10 @@ def model_folder(name: str) -> Path:
         root.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{folder}.lock"):
             if not folder.is_dir():
-                _build(name, folder)
+                with progress(f"Downloading the model {name} (needed once)", 1) as advance:
+                    advance(0)
+                    _build(name, folder)
+                    advance(1)
     except OSError as error:
         remedy = "Free some space, or set DREAMKIT_MODELS to another folder."
         raise DreamkitError(f"Cannot save the model {name} in {root}: {error.strerror}. {remedy}") from None

@@ -61,6 +61,7 @@ def test_groups_are_not_chained_through_a_middle_member():
 
 def test_facts_of_one_shape_about_different_people_are_left_alone():
     assert not plan("Vaki's favourite dish is goat cheese", "Vinasa's favourite dish is goat cheese")
+    assert not plan("Gopa wants to move to Malmö to study law", "To study law, Pifa hopes to relocate to Malmö")
 
 
 @pytest.mark.parametrize(

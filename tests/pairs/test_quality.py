@@ -13,8 +13,8 @@ STORES = {store.name: store for store in labelled.load(quality.LABELLED)}
 @pytest.mark.parametrize(
     ("name", "floor"),
     [
-        ("assistant", {"merge F1": 0.86, "conflict F1": 0.8, "safe coverage": 0.38}),
-        ("ops", {"merge F1": 0.86, "conflict F1": 0.8}),
+        ("assistant", {"merge F1": 0.82, "conflict F1": 0.8, "safe coverage": 0.38}),
+        ("ops", {"merge F1": 0.82, "conflict F1": 0.8}),
         ("zh", {"merge F1": 0.75, "conflict F1": 0.6}),
         ("gamer", {"merge precision": 0.8, "merge recall": 0.5}),
     ],

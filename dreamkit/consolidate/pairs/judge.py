@@ -23,7 +23,7 @@ _GATE = 0.1
 """Pairs whose words give a merge less chance than this, and a conflict less than twice this, go no further."""
 _SURE, _NEAR_COPY = 0.97, 0.85
 """Near copies that their words already show to agree need the model only for the safe test."""
-_CLASH_ODDS = 0.03
+_CLASH_ODDS = 0.02
 Pair = tuple[str, str]
 
 
@@ -74,9 +74,14 @@ def described(pairs: Sequence[Pair], model: str) -> np.ndarray:
 def chances(classifier: Network, rows: np.ndarray) -> np.ndarray:
     """The same whichever text comes first."""
     mean: np.ndarray = (classifier.chances(rows) + classifier.chances(features.mirrored(rows))[:, MIRROR]) / 2
-    mean[patterns.clashes(rows), :CONFLICT] *= _CLASH_ODDS
     mean[patterns.are_apart(rows), CONFLICT] *= _CLASH_ODDS
     mean[:, CONFLICT] *= patterns.replacing_odds(rows)
+    # However sure the classifier is, a clash leaves a merge next to no chance.
+    clashing = patterns.clashes(rows)
+    merge, rest = mean[:, :CONFLICT].sum(axis=1), mean[:, CONFLICT:].sum(axis=1)
+    mean[:, DISTINCT] += np.where(clashing, merge * _CLASH_ODDS, 0)
+    ceiling = np.where(clashing, np.minimum(1, _CLASH_ODDS * rest / merge.clip(1e-9)), 1)
+    mean[:, :CONFLICT] *= ceiling[:, None]
     mean /= mean.sum(axis=1, keepdims=True)
     return mean
 

@@ -18,7 +18,7 @@ from dreamkit.runs.findings import Findings
 from dreamkit.runs.preview import preview
 from dreamkit.views import budget, consolidate, pieces, promote
 from dreamkit.views.diffs import file_diff
-from dreamkit.views.plan import MAX_CHARACTERS, MAX_SIDES, cards, group_title
+from dreamkit.views.plan import MAX_CHARACTERS, MAX_SIDES, cards, group_title, grouped
 from dreamkit.views.report_tables import shown_memories
 from dreamkit.views.wording import count, shorten
 
@@ -73,9 +73,7 @@ def _secrets(findings: Findings, text: bool) -> Markup:
 
 def _proposals(plan: Plan) -> Markup:
     """Every group gets its share of the cards, so that a thousand duplicates cannot crowd out one conflict."""
-    groups: dict[str, list[Proposal]] = {}
-    for proposal in plan:
-        groups.setdefault(group_title(proposal), []).append(proposal)
+    groups = grouped(plan)
     shares, spare = {}, MAX_CARDS
     for left, title in zip(range(len(groups), 0, -1), sorted(groups, key=lambda t: len(groups[t])), strict=True):
         shares[title] = min(len(groups[title]), max(spare // left, 1))

@@ -148,7 +148,7 @@ class PromoteView(SourceView):
 
     def _preset_chosen(self) -> None:
         if self.preset.value != self.form.section.rules:
-            kept = {name: getattr(self.form.section, name) for name in ("scope", "hits_per_query", "api_key_env")}
+            kept = {"hits_per_query": self.form.section.hits_per_query}
             self.form.show(self.form.section.with_preset(self.preset.value).change(kept))
             self.redraw()
 

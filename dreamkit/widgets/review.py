@@ -51,10 +51,11 @@ class Review(Panel):
         self.undo_button = self.button("Undo", self._undo)
         self.preview_button = self.button("Show file changes", self._toggle_preview)
         self.result = Surface(self, {"purge": self._purge, "continue": lambda _: self.resume()})
+        self.reminder = Surface(self, {"purge": self._purge})
         self.list = ProposalList(self, self._decided)
         toolbar = row(self.tally, self.preview_button, self.apply_button, self.undo_button, toolbar=True)
         head = ipw.VBox([toolbar, self.status, self.result], _dom_classes=["dk-sticky"])
-        self._parts = (head, self.files, self.list.filters, self.list)
+        self._parts = (head, self.reminder, self.files, self.list.filters, self.list)
         if plan is not None:
             self.swap(plan)
 
@@ -164,8 +165,10 @@ class Review(Panel):
         self.undo_button.disabled = self._done == "undo" or not self.runs
         self.preview_button.description = f"{'Hide' if self._previewing else 'Show'} file changes"
         set_visible(self.preview_button, self._has_files)
-        self.result.show(*self._results(bool(len(approved))))
-        set_visible(self.result, bool(self.result.html))
+        # Once the person carries on, what remains of a result scrolls away instead of covering the list.
+        for surface, is_due in ((self.result, self._last is not None), (self.reminder, self._last is None)):
+            surface.show(*(self._results(bool(len(approved))) if is_due else ()))
+            set_visible(surface, bool(surface.html))
         self.files.show(*(_file_changes(approved) if self._previewing and self._has_files else ()))
 
 

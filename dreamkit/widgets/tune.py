@@ -49,7 +49,7 @@ class TuneView(AuditedView):
         self.watch(self.threshold, self._draw_threshold)
         self.summary, self.charts, self.nearest, self.counts = Html(grow=True), Html(), Html(), Html()
         self.suggestion = Surface(self, {"use": lambda value: self._use(float(value))})
-        self.presets = Surface(self, {"preset": lambda name: self._set(self._preset(name).consolidate)})
+        self.presets = Surface(self, {"preset": lambda name: self._set(self.form.section.with_preset(name))})
         self.entered = Paged(self, lambda page: tune.moves("Entered", "now, but not as saved", page), size=3)
         self.left = Paged(self, lambda page: tune.moves("Left", "as saved, but not now", page), size=3)
         self.reset_button = self.button("Back to saved", lambda: self._set(self.settings.consolidate))
@@ -77,16 +77,11 @@ class TuneView(AuditedView):
         self._labels: dict[str, bool] = {}
         self._curves: dict[str, pd.DataFrame] = {}
         self._saved_plan = self.audit.plan(self.settings)
-        self._preset_plans = {f"Preset {name}": self.audit.plan(self._preset(name)) for name in _PRESETS}
+        self._preset_plans = {f"Preset {name}": self.audit.plan(self.settings.with_preset(name)) for name in _PRESETS}
         self.presets.show(
             pieces.bar(*(pieces.action(f"Start from preset {name}", "preset", name) for name in _PRESETS))
         )
         self._set(self.settings.consolidate)
-
-    def _preset(self, name: str) -> Settings:
-        """Boot files describe the agent, so no preset drops them."""
-        kept = {"boot_files": self.settings.consolidate.boot_files}
-        return self.settings.with_preset(name).change(consolidate=kept)
 
     def _set(self, section: ConsolidateSettings) -> None:
         self.form.show(section)

@@ -24,6 +24,7 @@ def test_promote_reclaims_to_make_room_and_undo_restores_the_bytes(lab, tmp_path
 
     notebook.button("Apply 2 changes").dblclick()
     expect(notebook.text("Applied 2 changes.")).to_be_visible()
+    notebook.outputs.get_by_role("tab", name="Promotions").click()
     expect(notebook.text("signal-candidate")).to_be_visible()
     assert (read(memory).count(FACTS[0]), FACTS[2] in read(memory), FACTS[2] in read(archive)) == (1, False, True)
     assert len(read(memory)) <= 10_000

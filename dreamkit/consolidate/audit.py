@@ -61,7 +61,8 @@ def audit(
     early
         Receives a plan of the cheap findings (secrets, junk, copies, stale memories) before pairs are compared.
     """
-    result = Audit(opening.open(store), moment(now), settings, executor)
+    with _without_collecting():
+        result = Audit(opening.open(store), moment(now), settings, executor)
     if early:
         early(result.plan())
     result.compare()
@@ -83,7 +84,6 @@ def _without_collecting() -> Iterator[None]:
 class Audit(Displayed):
     """A store's memories with their scores."""
 
-    @_without_collecting()
     def __init__(self, store: Store, now: datetime, settings: Settings | None, executor: Executor | None) -> None:
         self.store, self.now, self._settings = store, now, settings
         self.memories = store.memories(now=now)

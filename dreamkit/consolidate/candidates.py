@@ -43,6 +43,7 @@ class Finder:
         self.texts, self.keys, self.places, self._executor = texts, keys, places, executor
         self.english = np.array([is_english(text) for text in texts], bool)
         self.models: dict[str, None] = {}
+        self._read: dict[str, tuple[np.ndarray, np.ndarray]] = {}
 
     def look_alikes(self, numbers: Iterable[int]) -> Links:
         """Pairs among some statements, given in ascending order. Two English texts are left to the English model."""
@@ -57,7 +58,7 @@ class Finder:
         # A sample is enough, and stays the same while the crowd grows, which keeps its verdicts cached.
         sample = members[: 4 * CROWD]
         model = models.ENGLISH if self.english[sample].all() else models.MULTILINGUAL
-        vectors = self._vectors(np.array(sample), model).astype(np.int64)
+        vectors = self._vectors(np.array(sample), model)[sample].astype(np.int64)
         return members[int((vectors @ vectors.sum(axis=0)).argmax())]
 
     def _multilingual(self, search: Search) -> Search:
@@ -66,16 +67,22 @@ class Finder:
         return search if 1 - self.english[everyone].mean() >= _MIXED_SHARE else search.only(~self.english)
 
     def _vectors(self, numbers: np.ndarray, model: str) -> np.ndarray:
-        texts = [self.texts[number] for number in numbers.tolist()]
-        return models.whole_vectors(texts, model, keys=self.keys[numbers], executor=self._executor)
+        """A row for every statement, filled at least for `numbers`."""
+        if model not in self._read:
+            self._read[model] = np.zeros((len(self.texts), models.DIMENSIONS), np.int8), np.zeros(len(self.texts), bool)
+        vectors, filled = self._read[model]
+        if len(due := numbers[~filled[numbers]]):
+            texts = [self.texts[number] for number in due.tolist()]
+            vectors[due] = models.whole_vectors(texts, model, keys=self.keys[due], executor=self._executor)
+            filled[due] = True
+        return vectors
 
     def _search(self, searches: list[Search], model: str) -> Links:
         if not (searches := [search for search in searches if search.has_pairs]):
             return joined([])
         self.models[model] = None
         due = np.unique(np.concatenate([part for search in searches for part in search if part is not None]))
-        vectors = np.zeros((len(self.texts), models.DIMENSIONS), np.int8)
-        vectors[due] = self._vectors(due, model)
+        vectors = self._vectors(due, model)
         found = [within([among for among, asking in searches if asking is None], self.keys, vectors, model)]
         for among, asking in searches:
             if asking is not None:

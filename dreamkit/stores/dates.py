@@ -18,6 +18,11 @@ _SPREADSHEET_DAYS = range(20_000, 80_000)
 _ZONES = {"EST": -5, "EDT": -4, "PST": -8, "PDT": -7, "CET": 1, "CEST": 2, "JST": 9}
 
 
+def is_numeric(value: Any) -> bool:
+    """Whether the order of day and month matters to this value."""
+    return isinstance(value, str) and _NUMERIC.match(value) is not None
+
+
 def day_comes_first(values: Iterable[Any]) -> bool | None:
     """Whether a column writes 31/12/2026 or 12/31/2026; None if nothing in it tells."""
     matches = [match for value in values if isinstance(value, str) and (match := _NUMERIC.match(value))]

@@ -7,9 +7,9 @@ import hashlib
 import json
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime, timedelta
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 import orjson
@@ -17,7 +17,7 @@ import orjson
 from dreamkit.errors import DreamkitError
 from dreamkit.home import digest
 from dreamkit.language import secrets
-from dreamkit.stores.dates import day_comes_first, read_date
+from dreamkit.stores.dates import day_comes_first, is_numeric, read_date
 from dreamkit.stores.memories import PIN_PREFIX, SCOPE_IDS, Row, map_texts, mask_field
 from dreamkit.stores.writing import Edit
 
@@ -91,11 +91,14 @@ class Reader:
         The fields are mem0 payloads: the text is `data`, any new field may be added, and a bad date is unknown.
     """
 
-    def __init__(self, table: Iterable[Fields] = (), *, payloads: bool = False) -> None:
+    def __init__(self, table: Sequence[Fields] = (), *, payloads: bool = False) -> None:
         self.payloads = payloads
-        self.day_first = day_comes_first(
-            fields[name] for fields in table for role in _DATES for name in self.schema(fields).roles.get(role, ())
-        )
+        self._table = table
+
+    @cached_property
+    def day_first(self) -> bool | None:
+        names = ((fields, self.schema(fields).roles) for fields in self._table)
+        return day_comes_first(fields[n] for fields, roles in names for role in _DATES for n in roles.get(role, ()))
 
     def schema(self, fields: Fields) -> Schema:
         return schema(tuple(fields), "data" if self.payloads else None)
@@ -113,7 +116,7 @@ class Reader:
                 setattr(row, role, label(value))
         if row.expires_at and row.expires_at.time() == datetime.min.time() and row.expires_at.year < 9999:
             row.expires_at += timedelta(days=1)  # mem0 shows a memory through its expiration date
-        if categories := _categories(values.get("category")):
+        if "category" in values and (categories := _categories(values["category"])):
             row.category = categories[0]
             if len(categories) > 1:
                 own["categories"] = categories
@@ -167,11 +170,19 @@ class Reader:
         return values, own
 
     def _date(self, value: Any) -> datetime | None:
-        return None if self.payloads and not self._is_date(value) else read_date(value, self.day_first)
+        try:
+            return self._read_date(value)
+        except DreamkitError:
+            if self.payloads:
+                return None
+            raise
+
+    def _read_date(self, value: Any) -> datetime | None:
+        return read_date(value, self.day_first if is_numeric(value) else None)
 
     def _is_date(self, value: Any) -> bool:
         try:
-            read_date(value, self.day_first)
+            self._read_date(value)
         except DreamkitError:
             return False
         return True

@@ -35,6 +35,7 @@ class FrameStore(Store):
         self.reader, rows = read_table(table, "the DataFrame")
         self._loaded: dict[str, Fields] = {row.id: fields for row, fields in zip(rows, table, strict=True)}
         self.current: dict[str, Fields | None] = dict(self._loaded)
+        self._rows = {row.id: row for row in rows}
 
     @property
     def name(self) -> str:
@@ -56,7 +57,10 @@ class FrameStore(Store):
         return frame.loc[np.array([record is not None for record in self.current.values()], dtype=bool)]
 
     def rows(self) -> list[Row]:
-        return [self.reader.row(id, fields) for id, fields in self.current.items() if fields is not None]
+        return [self.row(id, fields) for id, fields in self.current.items() if fields is not None]
+
+    def row(self, id: str, fields: Fields) -> Row:
+        return self._rows[id] if fields == self._loaded[id] else self.reader.row(id, fields)
 
     @contextmanager
     def writing(self) -> Iterator[Writer]:
@@ -75,7 +79,7 @@ class _FrameWriter(RowWriter):
         self.store.current.update({move.id: move.new for move in moves})
 
     def row(self, id: str, record: Record) -> Row:
-        return self.store.reader.row(id, record)
+        return self.store.row(id, record)
 
     def revised(self, edit: Edit) -> Record:
         return self.store.reader.revised(self.fetched[edit.id], edit, [self.fetched[id] for id in edit.absorb])

@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import lru_cache
+from functools import cache, lru_cache
+from operator import attrgetter
 from typing import Any
 
 import pandas as pd
@@ -81,20 +82,28 @@ def to_frame(rows: Sequence[Row], *, reveal: bool = False, now: datetime | str |
     check_count(len(rows))
     if huge := next((row for row in rows if len(row.text) > MAX_TEXT_CHARACTERS), None):
         raise DreamkitError(f"Memory {huge.id} is over the limit of {MAX_TEXT_CHARACTERS:,} characters. Split it.")
-    columns: dict[str, list[Any]] = {name: [getattr(row, name) for row in rows] for name in _TYPES}
+    columns: dict[str, list[Any]] = {name: list(map(attrgetter(name), rows)) for name in _TYPES}
+    scopes = list(map(cache(_scope), *(columns[name] for name in ("file", *SCOPE_IDS))))
     masker = _Masker()
     kinds = [masker.kinds([row.text, row.metadata] if row.metadata else row.text) for row in rows]
     if not reveal:
-        for name in ("text", "metadata", "section", "context", "category"):
-            columns[name] = [masker.masked(value) for value in columns[name]]
+        for name in ("text", "section", "context", "category"):
+            columns[name] = [text and masker["", text] for text in columns[name]]
+        columns["metadata"] = [masker.masked(value) if value else {} for value in columns["metadata"]]
         for name in (*SCOPE_IDS, "actor"):
             columns[name] = [value and masked_name(value) for value in columns[name]]
-    frame = pd.DataFrame({name: pd.Series(values, dtype=_TYPES[name]) for name, values in columns.items()})
-    frame["scope"] = pd.Series([_scope(row) for row in rows], dtype="str")
+    frame = pd.DataFrame({name: _series(values, _TYPES[name]) for name, values in columns.items()})
+    frame["scope"] = pd.Series(scopes, dtype="str")
     frame["date"] = frame["updated_at"].fillna(frame["created_at"])
     frame["secrets"] = pd.Series(kinds, dtype=object)
     frame.loc[(frame["status"] == "live") & (frame["expires_at"] <= moment(now)), "status"] = "expired"
     return frame[list(COLUMNS)]
+
+
+def _series(values: list[Any], dtype: Any) -> pd.Series[Any]:
+    """Most stores leave most columns empty, and those need no conversion value by value."""
+    is_empty = bool(values) and values[0] is None and values.count(None) == len(values)
+    return pd.Series(None if is_empty else values, index=range(len(values)), dtype=dtype)
 
 
 def check_count(count: int) -> None:
@@ -121,10 +130,10 @@ def cite(memories: pd.DataFrame) -> list[Cited]:
     ]
 
 
-def _scope(row: Row) -> str:
-    if row.file:
-        return row.file
-    ids = ((name.removesuffix("_id"), getattr(row, name)) for name in SCOPE_IDS)
+def _scope(file: str | None, *values: str | None) -> str:
+    if file:
+        return file
+    ids = zip((name.removesuffix("_id") for name in SCOPE_IDS), values, strict=True)
     # Doubled commas keep user "a, agent b" apart from user "a" with agent "b".
     return ", ".join(f"{name} {masked_name(id).replace(',', ',,')}" for name, id in ids if id) or "unscoped"
 
@@ -174,9 +183,11 @@ class _Masker(dict[tuple[str, str], str]):
         return self[labelled]
 
     def masked(self, value: Any) -> Any:
-        return map_texts(value, lambda key, text: self[key, text]) if value else value
+        return map_texts(value, lambda key, text: self[key, text])
 
     def kinds(self, value: Any) -> tuple[str, ...]:
+        if isinstance(value, str) and self["", value] == value:
+            return ()
         hidden = [masked for key, text in labelled_texts(value) if (masked := self[key, text]) != text]
         labels = (label for text in hidden for label in secrets.MASK.findall(text))
         return tuple(dict.fromkeys(label[len("[hidden ") : -1].split(" #")[0] for label in labels))

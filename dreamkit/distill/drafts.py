@@ -11,6 +11,7 @@ from typing import NamedTuple
 import yaml
 
 from dreamkit.distill.assets import FileForm
+from dreamkit.distill.routines import is_everyday
 from dreamkit.distill.workflows import DraftStep, Workflow
 from dreamkit.home import digest
 from dreamkit.language import secrets
@@ -104,7 +105,7 @@ def caveats(workflow: Workflow, unverified: Sequence[str]) -> Iterator[str]:
 
 def description(workflow: Workflow) -> str:
     if not workflow.steps:
-        return re.split(r"(?<=[.!?])\s|(?<=[。！？])", workflow.request)[0]
+        return re.split(r"(?<=[.!?])\s|(?<=[。！？])", workflow.request)[0].rstrip("?")
     names = list(dict.fromkeys(step.name for step in workflow.steps))
     does = f"Runs {', '.join(names[:-1])} and {names[-1]}, in that order."
     asked = min(reversed(_on_topic(workflow)), key=len, default="")
@@ -114,10 +115,12 @@ def description(workflow: Workflow) -> str:
 def base_name(workflow: Workflow) -> str:
     """Words that the requests share, or else the steps' own."""
     shared = _shared_words(workflow)
-    steps = [step.name.rpartition(" ")[2].rpartition("__")[2] for step in workflow.steps]
-    steps = [word for name in steps for word in re.findall(r"[a-z]+", name.lower()) if word not in _NOT_IN_NAMES]
+    names = [step.name for step in workflow.steps]
+    telling = [name.rpartition("__")[2].lower() for name in names if not is_everyday(name)] or names
+    ends = re.findall(r"[a-z][a-z\d]*", " ".join([*telling[:1], *telling[-1:]]))
+    steps = [word for word in ends if word not in _NOT_IN_NAMES]
     words = [word for word in shared if re.fullmatch(r"[a-z]{2,15}", word)][:3]
-    words = words or list(dict.fromkeys(steps))[-3:] or ["request", digest(*shared)[:6]]
+    words = words or list(dict.fromkeys(steps))[:5] or ["request", digest(*shared)[:6]]
     return "-".join(word[:15] for word in words)
 
 
@@ -131,7 +134,7 @@ def _shared_words(workflow: Workflow) -> list[str]:
 
 
 def _on_topic(workflow: Workflow) -> list[str]:
-    shared = set(_shared_words(workflow))
+    shared = set(_shared_words(workflow) or content_words(" ".join(step.name for step in workflow.steps)))
     return [text for text in workflow.asked if shared.intersection(content_words(text)) and "\n" not in text]
 
 

@@ -20,7 +20,7 @@ _SHAPES = (
     ("path", r"\S*/\S*|\S+\.[a-z]{1,4}"),
     ("text", r".* .*"),
 )
-_FLAG_NAMES = {"-m": "message", "-b": "branch", "-t": "tag", "-o": "output"}
+_FLAG_NAMES = {"-m": "message", "-t": "tag", "-o": "output"}
 _OPENING = re.compile(r"""(?:.*[=:/"'_@ ])?""", re.DOTALL)
 _CLOSING = re.compile(r"""(?:[/:_@ ].*|\.[a-z].*|["'])?$""", re.DOTALL)
 
@@ -50,7 +50,7 @@ class Parameters:
     def _varying(self, values: tuple[str, ...], before: str) -> str:
         if all(not value or value.startswith("-") for value in values) and "" in values:
             # A flag that comes and goes is kept if most runs had it.
-            return Counter(reversed(values)).most_common(1)[0][0]
+            return Counter(sorted(values)).most_common(1)[0][0]
         for known, name in self.names.items():
             filled = {value.replace(part, f"<{name}>") for value, part in zip(values, known, strict=True) if part}
             if len(filled) == 1 and all(known):

@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 from dreamkit.distill.traces import Act, Trace
 from dreamkit.language.words import word_set
+from dreamkit.transcripts.shell import Step
 
 MAX_STEPS = 15
 MAX_RUNS = 400
@@ -44,6 +45,11 @@ def find_routines(traces: Sequence[Trace], *, conversations: int, gap: int) -> l
     return _Search(traces, conversations, gap).routines()
 
 
+def is_everyday(name: str) -> bool:
+    """Whether a step is one that follows almost any piece of work."""
+    return name.removeprefix("git ") in _EVERYDAY_GIT or bool(_EVERYDAY_CHECK.fullmatch(name))
+
+
 class _Search:
     def __init__(self, traces: Sequence[Trace], conversations: int, gap: int) -> None:
         self.traces, self.least, self.gap = traces, conversations, gap
@@ -54,7 +60,8 @@ class _Search:
 
     def routines(self) -> list[Routine]:
         seeds = (uses[-MAX_RUNS:] for uses in self.uses.values() if self._threads(uses) >= self.least)
-        grown = {tuple(part): part for seed in seeds for part in self._parts(self._trimmed(self._grown(seed)))}
+        parts = (self._trimmed(part) for seed in seeds for part in self._parts(self._trimmed(self._grown(seed))))
+        grown = {tuple(part): part for part in parts}
         ranked = sorted(filter(self._is_worthwhile, grown.values()), key=self._rank)
         kept: list[list[Run]] = []
         taken: set[tuple[int, int]] = set()
@@ -99,13 +106,13 @@ class _Search:
         names = set(self._names(runs))
         for run in runs:
             acts = self.traces[run.trace].acts
-            own = {acts[position].step.words for position in run.positions}
+            own = {acts[position].step.words: acts[position].step for position in run.positions}
             for direction, end in ((1, run.positions[-1]), (-1, run.positions[0])):
                 for position in range(end + direction, end + direction * (self.gap + 2), direction):
                     if not 0 <= position < len(acts) or (step := acts[position].step).words in own:
                         break
-                    # A program may be a step twice, but only with fixed arguments each time.
-                    others = longer[direction, step.text if step.name in names else step.name]
+                    # A program may be a step twice, but only with other flags or with fixed arguments each time.
+                    others = longer[direction, _second_use(step, own.values()) if step.name in names else step.name]
                     positions = (*run.positions, position) if direction > 0 else (position, *run.positions)
                     if not others or others[-1].trace != run.trace or others[-1].positions[-1] < positions[0]:
                         others.append(Run(run.trace, positions))
@@ -114,7 +121,8 @@ class _Search:
     def _trimmed(self, runs: list[Run]) -> list[Run]:
         """Without common commands at either end that answer another request, and were there by chance."""
         uses = [min(len(self.uses[name]), MAX_RUNS) for name in self._names(runs)]
-        own = [at for at, count in enumerate(uses) if count <= 1.5 * min(uses)]
+        own = [at for at, name in enumerate(self._names(runs)) if not is_everyday(name)] or list(range(len(uses)))
+        own = [at for at in own if uses[at] <= 1.5 * min(uses[other] for other in own)]
         turns = self._turns(runs)
         start = max((at for at in turns if at <= own[0]), default=0)
         end = min((at for at in turns if at > own[-1]), default=len(uses))
@@ -141,9 +149,9 @@ class _Search:
         work = {
             step.name for step in steps if step.role == "work" and step.name.removeprefix("git ") not in _EVERYDAY_GIT
         }
-        special = [name for name in work if not _EVERYDAY_CHECK.fullmatch(name)]
+        special = [name for name in work if not is_everyday(name)]
         if len(work) >= 3:
-            return bool(special) or self._agreement(runs) > 0.5 or self._threads(runs) > self.least + 1
+            return bool(special) or self._agreement(runs) > LATER_AGREEMENT or self._threads(runs) > self.least + 1
         if len(steps) >= 3:
             return bool(special) and (len(work) == 2 or len(steps) >= 4)
         adjacent = all(run.positions[-1] - run.positions[0] <= 2 for run in runs)
@@ -156,6 +164,15 @@ class _Search:
     def _routine(self, runs: list[Run]) -> Routine:
         dated = sorted(((self.traces[run.trace], self._acts(run)) for run in runs), key=lambda run: run[1][0].time)
         return Routine(dated, self._agreement(runs))
+
+
+def _second_use(step: Step, earlier: Iterable[Step]) -> str:
+    is_other = not is_everyday(step.name) and all(_with_flags(step) != _with_flags(own) for own in earlier)
+    return f"{_with_flags(step)} again" if is_other else step.text
+
+
+def _with_flags(step: Step) -> str:
+    return " ".join([step.name, *(word.partition("=")[0] for word in step.words if word.startswith("-"))])
 
 
 def _places(run: Run) -> Iterator[tuple[int, int]]:

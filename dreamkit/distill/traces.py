@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import json
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import chain, groupby
 from typing import NamedTuple
 
 from dreamkit.language.words import word_set
@@ -18,6 +20,7 @@ _HOUSEKEEPING_TOOLS = word_set(
     write_stdin wait memory history toolsearch websearch webfetch web_search exec spawn_agent wait_agent close_agent
     taskcreate taskupdate tasklist taskget taskoutput taskstop read_file list_dir grep_files invalid"""
 )
+_TAKES_VALUES = re.compile(r"^git | (?:install|add|test|build|up)$")
 _REPAIR_STEPS = 2
 _FILE_TOOL_ENDINGS = ("read_file", "read_text_file", "list_directory", "write_file", "edit_file", "search_files")
 
@@ -38,9 +41,11 @@ class Trace(NamedTuple):
 
 
 def traces(conversations: Sequence[Conversation]) -> list[Trace]:
-    found = [Trace(conversation, acts) for conversation in conversations for acts in _acts(conversation).values()]
-    with_verbs = {name for trace in found for name in _programs_with_verbs(trace)}
-    return [Trace(trace.conversation, list(_distinct(trace.acts, with_verbs))) for trace in found]
+    found = [Trace(own, _distinct(acts)) for own in conversations for acts in _acts(own).values()]
+    # Further along a command, a word is more often a value, so it takes more to make it part of the name.
+    for least in (1, 2, 2):
+        found = _with_subcommands(found, least)
+    return found
 
 
 def _acts(conversation: Conversation) -> dict[str, list[Act]]:
@@ -48,19 +53,20 @@ def _acts(conversation: Conversation) -> dict[str, list[Act]]:
     acts: dict[str, list[Act]] = defaultdict(list)
     request: Message | None = None
     edited: list[str] = []
-    failed: dict[str, int] = {}
+    failed: dict[tuple[str, str], int] = {}
     for event in conversation.events:
         if isinstance(event, Message):
             request = event if event.speaker == "person" else request
         elif event.kind == EDIT:
             edited.append(event.path.removeprefix(f"{conversation.directory}/"))
         elif event.failed:
-            failed = dict.fromkeys((s.name for s in _steps(event, conversation.directory)), len(acts[event.actor]))
+            failed = {(s.name, s.verb): len(acts[event.actor]) for s in _steps(event, conversation.directory)}
         else:
             for step in _steps(event, conversation.directory):
-                if step.name in failed and len(acts[event.actor]) - failed[step.name] <= _REPAIR_STEPS:
+                since = failed.get((step.name, step.verb))
+                if since is not None and len(acts[event.actor]) - since <= _REPAIR_STEPS:
                     # What it took to get a command working again is a gotcha, not a routine.
-                    del acts[event.actor][failed[step.name] :]
+                    del acts[event.actor][since:]
                     failed = {}
                 acts[event.actor].append(Act(step, event.time, request, tuple(edited), event.kind != SHELL))
                 edited = []
@@ -76,19 +82,27 @@ def _steps(call: Call, directory: str) -> list[Step]:
     return [Step(call.tool, (call.tool, *(f"{k}={json.dumps(v, ensure_ascii=False)}" for k, v in given)), "work")]
 
 
-def _programs_with_verbs(trace: Trace) -> set[str]:
-    """An unfamiliar program has subcommands if one conversation gives it two different first words."""
-    first: dict[str, str] = {}
-    steps = (act.step for act in trace.acts if act.step.verb)
-    return {step.name for step in steps if first.setdefault(step.name, step.verb) != step.verb}
+def _with_subcommands(found: list[Trace], least: int) -> list[Trace]:
+    """A word is a subcommand if it recurs, and `least` conversations also give its program another one."""
+    given: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+    for trace in found:
+        for step in {act.step for act in trace.acts}:
+            if (step.verb or least > 1) and not _TAKES_VALUES.search(step.name) and (word := step.next_word):
+                given[step.name][trace.conversation.thread].add(word)
+    verbs = {
+        name: {word for word, threads in Counter(chain(*own.values())).items() if threads > 1}
+        for name, own in given.items()
+        if sum(len(words) > 1 for words in own.values()) >= least
+    }
 
-
-def _distinct(acts: list[Act], with_verbs: set[str]) -> Iterator[Act]:
-    """A command that was run again at once counts once."""
-    previous = None
-    for act in acts:
+    def named(act: Act) -> Act:
         step = act.step
-        if step.words != previous:
-            is_verb = step.verb and step.name in with_verbs
-            yield act._replace(step=step._replace(name=f"{step.name} {step.verb}")) if is_verb else act
-        previous = step.words
+        is_verb = step.name in verbs and step.next_word in verbs[step.name]
+        return act._replace(step=step._replace(name=f"{step.name} {step.next_word}")) if is_verb else act
+
+    return [Trace(trace.conversation, list(map(named, trace.acts))) for trace in found] if verbs else found
+
+
+def _distinct(acts: list[Act]) -> list[Act]:
+    """A command that was run again at once counts once."""
+    return [next(same) for _, same in groupby(acts, key=lambda act: act.step.words)]

@@ -8,10 +8,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from dreamkit.distill.parameters import Parameters
-from dreamkit.distill.requests import Request, find_requests, tokens
+from dreamkit.distill.requests import Request, find_requests, tokens, without_greeting
 from dreamkit.distill.routines import Routine, find_routines
 from dreamkit.distill.traces import Act, traces
 from dreamkit.language import secrets
+from dreamkit.language.words import content_words
 from dreamkit.settings.transcripts import TranscriptSettings
 from dreamkit.transcripts import shell
 from dreamkit.transcripts.evidence import Quote, in_focus, thread_count
@@ -116,11 +117,16 @@ def _edits(acts: Sequence[Act], position: int) -> tuple[str, ...]:
     return tuple(secrets.redact(path) for path in always if position or _COMMON_FILES.search(path))
 
 
+def _is_value(text: str) -> bool:
+    """Punctuation and small words differ because the request was reworded."""
+    return bool(content_words(text) or re.search(r"\d", text))
+
+
 def _from_request(request: Request) -> Workflow:
-    typed = [secrets.redact(quote.text) for quote in request.quotes[-_COMPARED_RUNS:]]
+    typed = [without_greeting(secrets.redact(quote.text)) for quote in request.quotes[-_COMPARED_RUNS:]]
     parameters = Parameters()
     text = parameters.template([tokens(words) for words in typed], joiner="")
-    reworded = len(parameters.names) > 2 or any("" in values for values in parameters.names)
+    reworded = len(parameters.names) > 2 or not all(_is_value(v) for values in parameters.names for v in values)
     if reworded:
         parameters = Parameters()
         text = parameters.template([tokens(max(reversed(typed), key=typed.count))], joiner="")

@@ -22,6 +22,9 @@ _NUMBER = rf"(\d{{1,3}}|{'|'.join(_NUMBERS)})"
 _PREPOSITION = r"(?P<before>\b(?:on|from|since|until|till|by|before|after|of|starting|for|to|effective) )?"
 # Elsewhere a weekday recurs, as in "never deploy on Friday".
 _BEFORE_ONE_DAY = "from|since|until|starting|as of|(?<=decided )on|(?<=agreed )on"
+_ONE_EVENT = (
+    r"(?:the|our|will|we're|we'll) (?:[\w-]+ ){0,4}(?:ends?|starts?|begins?|ship|launch|due|off|down|is|happens)"
+)
 _UNTOUCHED = re.compile(r"(`[^`]*`|\"[^\"]*\"|“[^”]*”)")
 
 
@@ -92,6 +95,15 @@ _FORMS: tuple[tuple[re.Pattern[str], Callable[[re.Match[str], date], str]], ...]
     ),
     (_english(rf"{_NUMBER} (day|week|month)s? ago"), lambda m, said: _counted(said, m[2], m[3], -1)),
     (_english(rf"{_NUMBER} (day|week|month)s? from now"), lambda m, said: _counted(said, m[2], m[3], 1)),
+    # "Tokens expire in two weeks" holds on any day, so only a single event is dated.
+    (
+        re.compile(rf"(?i)\b({_ONE_EVENT}) in {_NUMBER} (day|week|month)s?\b"),
+        lambda m, said: f"{m[1]} {'in' if m[3].lower() == 'month' else 'on'} {_counted(said, m[2], m[3], 1)}",
+    ),
+    (
+        re.compile(rf"(?<![\d每期]){_NUMBER} ?(天|周|个月)后(?=就?(?:上线|下线|发布|发版|开始|停用))"),
+        lambda m, said: _counted(said, m[1], m[2], 1),
+    ),
     (
         re.compile(f"(?<![以之然提目])({'|'.join(_CHINESE_DAYS)})(?!的日期)"),
         lambda m, said: str(said + timedelta(_CHINESE_DAYS[m[1]])),

@@ -19,15 +19,24 @@ _LOOK_AHEAD = 24
 _COMPARED = 30
 _SPAN = 140
 _NO_NEWS = re.compile(
-    r"(?i)^(?:error: )?(?:exit code|command (?:exited|failed)|process exited|traceback|make(?:\[\d\])?: \*|[=_>-]{2})"
+    r"(?i)^(?:error: )?(?:exit code|command (?:exited|failed)|process exited|traceback|make(?:\[\d\])?: \*|[=_>-]{2}"
+    r"|exiting|aborting)"
 )
+_LOCATION = re.compile(r"^(?:E  +)?(?:[\w./-]+\.[a-z]\w*(?::\d+){1,2}: )?")
+_VARYING = re.compile(r"(?<![\w.@~-])[\w.@~-]*+/[\w./@-]+|0x[\da-f]+|[\da-f]{7,}|\d+")
 _NAMED_ERROR = re.compile(r"\b\w+(?:Error|Exception)\b:|\bE[A-Z]{4,}\b(?<!ERROR)(?<!ELIFECYCLE)")
 _ERROR_WORDS = re.compile(
     r"(?i)error|fatal|cannot|can't|could not|unable|not found|no such|denied|refused|missing|invalid"
-    r"|panic|错误|失败|无法|找不到"
+    r"|already|in use|timed out|locked|exceeded|not set|unsupported|mismatch"
+    r"|out of|too many|expired|panic|错误|失败|无法|找不到"
 )
 _PART_OF_THE_WORK = re.compile(
     r"(?i)assert|expected|\bfailed\b|\bFAIL\b|syntax|\bTS\d{4}\b|\blint|TypeError|NameError|found \d+ error"
+)
+# Editing source code until it works is the work itself.
+_CONFIGURATION = re.compile(
+    r"(?i)(?:\.(?:ya?ml|toml|json|ini|cfg|conf|properties|xml|gradle|kts|lock|txt|mod|sh|tf)|file)$"
+    r"|conf(?:ig|test)|settings|setup|(?:^|/)\.[^/]+$"
 )
 _NOT_THE_COMMAND = re.compile(r"(?i)user (?:doesn't want|rejected)|interrupted|aborted|tool_use_error")
 _EXPLAINS = re.compile(
@@ -55,8 +64,7 @@ def gotchas(conversations: Sequence[Conversation], least: int) -> Iterator[list[
     recurring: dict[str, dict[str, list[_Failure]]] = defaultdict(lambda: defaultdict(list))
     for conversation in conversations:
         for failure in _failures(conversation):
-            signature = re.sub(r"0x[\da-f]+|[\da-f]{7,}|\d+|/tmp/\S+", "#", failure.error.lower())
-            recurring[signature][conversation.thread].append(failure)
+            recurring[_VARYING.sub("#", failure.error.lower())][conversation.thread].append(failure)
     for threads in recurring.values():
         failures = [own[-1] for own in threads.values()][-_COMPARED:]
         if len(threads) >= least and (text := _entry(failures)):
@@ -66,7 +74,9 @@ def gotchas(conversations: Sequence[Conversation], least: int) -> Iterator[list[
 def _failures(conversation: Conversation) -> Iterator[_Failure]:
     for position, call in enumerate(conversation.events):
         if isinstance(call, Call) and call.failed and call.kind == SHELL and (error := _error_line(call.error)):
-            work = [step for step in shell.steps(call.command, conversation.directory) if step.role == "work"]
+            work = [
+                step for step in shell.steps(call.command, conversation.directory) if step.role in ("work", "inspect")
+            ]
             if work and not _NOT_THE_COMMAND.search(error):
                 yield _Failure(work[-1], error.replace(f"{conversation.directory}/", ""), conversation, position)
 
@@ -77,7 +87,7 @@ def _error_line(output: str) -> str:
     found = (
         next(named, None) or next(filter(_ERROR_WORDS.search, lines), None) or (lines[-1] if 0 < len(lines) < 4 else "")
     )
-    return found.removeprefix("E  ").strip()
+    return _LOCATION.sub("", found)
 
 
 def _quote(failure: _Failure) -> Quote:
@@ -93,9 +103,16 @@ def _entry(failures: list[_Failure]) -> str | None:
         for remedy in remedies:
             uses[remedy.key].append(_quote(failure))
     ordinary = bool(_PART_OF_THE_WORK.search(failures[-1].error) and not _is_environment(failures[-1].error))
+    alike = len({tuple(re.findall(r"/[a-z][\w.-]*", failure.error)[-1:]) for failure in failures}) == 1
     for failure, remedies in reversed(attempts):
         agreed = [remedy for remedy in remedies if 2 <= thread_count(uses[remedy.key]) >= len(attempts) / 2]
-        if len(attempts) == 1 and not ordinary and len(remedies) <= 2 and all(r.how != "edit" for r in remedies):
+        if (
+            len(attempts) == 1
+            and alike
+            and not ordinary
+            and len(remedies) <= 2
+            and all(r.how != "edit" for r in remedies)
+        ):
             agreed = remedies
         if agreed := [r for r in agreed if r.how in ("run", "instead")] or ([] if ordinary else agreed):
             advice = ", then ".join(map(_advice, agreed[:3]))
@@ -119,10 +136,10 @@ def _remedies(failure: _Failure) -> list[_Remedy]:
             if _is_retry(step, failure.step):
                 added = [word for word in step.words if word not in failure.step.words]
                 changed = [word for word in added if re.match(r"-|\w+=|cd$", word) or word == step.words[0]]
-                instead = [_Remedy(" ".join(changed), "instead", step.text)] if changed else []
+                instead = [_Remedy(re.sub(r"\d+", "", " ".join(changed)), "instead", step.text)] if changed else []
                 return [*done.values(), *instead]
-            if step.role != "look":
-                key = re.sub(r"\d+", "#", step.name)
+            if step.role in ("work", "chore"):
+                key = re.sub(r"\d+| -\w+", "", step.name)
                 done[key] = _Remedy(key, "run", step.text)
     return [remedy for remedy in done.values() if remedy.how == "said"]
 
@@ -133,7 +150,7 @@ def _is_retry(step: Step, failed: Step) -> bool:
 
 
 def _other_remedies(event: Event, directory: str) -> Iterator[_Remedy]:
-    if isinstance(event, Call) and event.kind == EDIT and event.path:
+    if isinstance(event, Call) and event.kind == EDIT and _CONFIGURATION.search(event.path):
         path = event.path.removeprefix(f"{directory}/")
         yield _Remedy(path, "edit", path)
     elif isinstance(event, Message) and event.speaker != "injected" and _EXPLAINS.search(event.text):

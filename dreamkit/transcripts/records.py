@@ -111,11 +111,13 @@ class Conversation:
 def seconds(stamp: Any) -> float | None:
     """An ISO time or Unix milliseconds as seconds since the epoch, or None if it is neither."""
     if isinstance(stamp, int | float):
-        return stamp / 1000 if 0 < stamp < 1e14 else None
-    try:
-        return moment(stamp).timestamp() if isinstance(stamp, str) else None
-    except DreamkitError:
-        return None
+        found = stamp / 1000
+    else:
+        try:
+            found = moment(stamp).timestamp() if isinstance(stamp, str) else 0
+        except DreamkitError:
+            return None
+    return found if 0 < found < 1e11 else None
 
 
 def clipped(text: str, most: int) -> str:

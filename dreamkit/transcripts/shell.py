@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise, takewhile
 from typing import Literal, NamedTuple
 
 from dreamkit.language.words import word_set
 
-Role = Literal["look", "chore", "work"]
-"""`look` only reads or lists; `chore` moves files, processes or variables about; `work` is all the rest."""
+Role = Literal["look", "inspect", "chore", "work"]
+"""`look` only reads or lists files, and `inspect` a service; `chore` moves files, processes or variables about."""
 
 _TOKEN = re.compile(
     r"""&&|\|\||[;|\n]|\d?>&\d|(?:"(?:[^"\\]|\\.)*+"|'[^']*+'|\$\([^()]*+\)|\\.|&(?!&)|[^\s;|&])++""", re.S
@@ -22,11 +23,17 @@ _PAGERS = word_set("head tail grep less more cat wc")
 _LOOKS = _PAGERS | word_set(
     """ls ll dir tree find fd rg ag egrep sed awk cut sort uniq tr nl bat stat file du df pwd which whereis type echo
     printf diff date whoami printenv ps lsof sleep true false clear test [ [[ jq xargs tee cd pushd popd code open vim
-    nano apply_patch basename dirname realpath if then else fi for while do done exit set uname"""
+    nano apply_patch basename dirname realpath if then else fi for while do done exit set uname hostname id uptime
+    free top netstat ss journalctl dmesg man history column xxd hexdump strings readlink md5sum sha256sum yq pgrep"""
 )
 _CHORES = word_set("rm cp mv mkdir touch chmod chown ln kill pkill killall export unset source . ulimit")
 _GIT_LOOKS = word_set("status diff log show blame grep ls-files rev-parse branch remote reflog shortlog describe")
-_WRAPPERS = word_set("sudo time env nohup exec npx bunx uvx python python3 node bash sh zsh ruby tsx ts-node")
+_LOOKING_VERBS = word_set("get describe logs log ps ls list inspect status show view top info images cat search")
+_MONITORS = word_set("htop iostat vmstat nvidia-smi squeue sinfo sacct qstat jps ping dig nslookup lsblk lsusb lscpu")
+_WRAPPERS = word_set(
+    """sudo time env nohup exec npx bunx uvx pnpx python python3 py node bash sh zsh ruby tsx ts-node pwsh powershell
+    perl php lua julia Rscript xcrun"""
+)
 _RUNNERS = frozenset((tool, "run") for tool in ("uv", "poetry", "pipenv", "pdm")) | {
     ("bundle", "exec"),
     ("pnpm", "exec"),
@@ -34,7 +41,7 @@ _RUNNERS = frozenset((tool, "run") for tool in ("uv", "poetry", "pipenv", "pdm")
 _WITH_SUBCOMMAND = word_set(
     """git npm pnpm yarn bun make just cargo go docker docker-compose podman kubectl helm terraform gh glab aws gcloud
     az pip pip3 uv poetry mvn gradle gradlew dotnet alembic prisma fly flyctl brew apt apt-get systemctl manage.py rails
-    rake mix ruff twine dbt flutter wrangler"""
+    rake mix ruff twine dbt flutter wrangler artisan bundle composer conda deno heroku pulumi vercel netlify"""
 )
 _WITH_TWO = word_set("gh glab aws gcloud az")
 _GROUPS = word_set("compose rollout mod migrate db workspace")
@@ -53,6 +60,13 @@ class Step(NamedTuple):
     def text(self) -> str:
         return " ".join(self.words)
 
+    @property
+    def next_word(self) -> str:
+        """The word after the name, if it could be a further subcommand."""
+        last = self.name.rpartition(" ")[2]
+        after = next((word for own, word in pairwise(self.words) if own.rpartition("/")[2] == last), "")
+        return after if _BARE_WORD.fullmatch(after) else ""
+
 
 @lru_cache(maxsize=1 << 14)
 def steps(command: str, directory: str = "") -> tuple[Step, ...]:
@@ -62,8 +76,11 @@ def steps(command: str, directory: str = "") -> tuple[Step, ...]:
             rf"{re.escape(directory)}(?:/(?=\w)|(?![\w.-]))", lambda m: "" if m[0][-1] == "/" else ".", command
         )
     found, folder = [], ""
-    for pipeline in _pipelines(_without_heredocs(command)):
-        if pipeline[0][0] == "cd":
+    pipelines = _pipelines(_without_heredocs(command))
+    for pipeline in pipelines:
+        if pipeline[0][0] in ("for", "while", "until"):
+            found.append(_loop([pipeline, *takewhile(lambda inner: inner[0][0] != "done", pipelines)]))
+        elif pipeline[0][0] == "cd":
             folder = pipeline[0][-1] if pipeline[0][-1] not in (".", "..", "-", "cd") else ""
         else:
             found.append(_step(pipeline, folder))
@@ -108,8 +125,26 @@ def _step(stages: list[list[str]], folder: str) -> Step:
     return Step(name, (*(("cd", folder, "&&") if folder else ()), *words), role, verb)
 
 
+def _loop(pipelines: list[list[list[str]]]) -> Step:
+    """One step, named after the first command in it that does something."""
+    inner = [_step(pipeline, "") for pipeline in pipelines]
+    chief = next((step for step in inner if step.role != "look"), inner[0])
+    text = "; ".join(step.text for step in inner).replace("; do; ", "; do ").replace("; then; ", "; then ")
+    return chief._replace(words=tuple(filter(None, f"{text}; done".split(" "))))
+
+
+def _remote(arguments: list[str]) -> tuple[str, Role, str]:
+    """An ssh call is named after what it runs."""
+    quoted = arguments[-1][1:-1] if arguments and arguments[-1][0] in "'\"" else " ".join(arguments[1:])
+    inner = steps(quoted) if "ssh" not in quoted else ()
+    chief = next((step for step in inner if step.role != "look"), None)
+    return (f"ssh {chief.name}", chief.role, "") if chief else ("ssh", "inspect" if inner else "work", "")
+
+
 def _named(words: list[str]) -> tuple[str, Role, str]:
     program, *rest = _unwrapped(words)
+    if program == "ssh":
+        return _remote(rest)
     if program in _LOOKS or program in _WRAPPERS or rest[-1:] in (["--help"], ["--version"]):
         return program, "look", ""
     if program in _CHORES or _ASSIGNMENT.match(program):
@@ -117,13 +152,21 @@ def _named(words: list[str]) -> tuple[str, Role, str]:
     pairs = zip(["", *rest], rest, strict=False)
     given = [word for before, word in pairs if not word.startswith("-") and before not in _FLAGS_WITH_VALUE]
     if program not in _WITH_SUBCOMMAND or not given:
-        return program, "work", rest[0] if rest and _BARE_WORD.fullmatch(rest[0]) else ""
+        verb = rest[0] if rest and _BARE_WORD.fullmatch(rest[0]) else ""
+        looks = program in _MONITORS or (verb and not _LOOKING_VERBS.isdisjoint(rest[:2]))
+        return program, "inspect" if looks else "work", verb
     if program == "git":
         return f"git {given[0]}", "look" if given[0] in _GIT_LOOKS else "work", ""
     if given[0] == "run" and program in ("npm", "pnpm", "yarn", "bun"):
         given = given[1:]
+    if (program, given[:1]) == ("go", ["run"]):
+        return " ".join(["go", *given[:2]]), "work", ""
+    if program in ("gradle", "gradlew"):
+        given = [task.rpartition(":")[2] for task in given]
     deep = program in _WITH_TWO or (not _GROUPS.isdisjoint(given[:1]) and program != "make")
-    return " ".join([program, *given[:1], *filter(_BARE_WORD.fullmatch, given[1 : 1 + deep])]), "work", ""
+    name = [program, *given[:1], *filter(_BARE_WORD.fullmatch, given[1 : 1 + deep])]
+    looks = name[-1] in _LOOKING_VERBS and program not in ("make", "just", "go") and name[-2] != "rollout"
+    return " ".join(name), "inspect" if looks else "work", ""
 
 
 def _unwrapped(words: list[str]) -> list[str]:
@@ -131,7 +174,7 @@ def _unwrapped(words: list[str]) -> list[str]:
     at = 0
     while at < len(words) - 1:
         word, following = words[at].rpartition("/")[2], words[at + 1]
-        if _ASSIGNMENT.match(words[at]):
+        if _ASSIGNMENT.match(words[at]) or word in ("do", "then"):
             at += 1
         elif (word, following) in _RUNNERS or word == "timeout" or (word in _WRAPPERS and following in ("-m", "-y")):
             at += 2
@@ -140,4 +183,5 @@ def _unwrapped(words: list[str]) -> list[str]:
         else:
             break
     rest = words[at:] or words
-    return [rest[0] if _ASSIGNMENT.match(rest[0]) else rest[0].rpartition("/")[2].lstrip("({") or rest[0], *rest[1:]]
+    keeps_slash = _ASSIGNMENT.match(rest[0]) or rest[0].startswith("@")
+    return [rest[0] if keeps_slash else rest[0].rpartition("/")[2].lstrip("({") or rest[0], *rest[1:]]

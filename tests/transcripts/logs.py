@@ -59,11 +59,37 @@ def write(agent, folder, conversations, project):
     if agent in ("mimo", "opencode"):
         with closing(database(folder, agent)) as connection, connection:
             for talk in conversations:
-                insert(connection, talk)
+                insert(connection, talk, project=talk.directory)
     else:
         for talk in conversations:
             write_lines(folder / f"{talk.id}.jsonl", LINES[agent](talk))
     return folder
+
+
+def write_subagent(agent, folder, talk, parent):
+    """Pi has no subagents, so nothing is written for it."""
+    if agent == "claude":
+        lines = ({**line, "isSidechain": True, "sessionId": parent} for line in claude_lines(talk))
+        write_lines(folder / parent / "subagents" / f"agent-{talk.id}.jsonl", lines)
+    elif agent == "codex":
+        source = {"subagent": {"thread_spawn": {"parent_thread_id": parent}}}
+        write_lines(folder / f"{talk.id}.jsonl", codex_lines(talk, source=source))
+    elif agent != "pi":
+        with closing(database(folder, agent)) as connection, connection:
+            insert(connection, talk, parent=parent, project=talk.directory)
+
+
+def write_forked(agent, folder, talk):
+    """The conversation, and a fork that replays it."""
+    fork = talk._replace(id=f"{talk.id}f")
+    if agent in LINES:
+        lines = list(LINES[agent](talk))
+        write_lines(folder / f"{talk.id}.jsonl", lines)
+        write_lines(folder / f"{fork.id}.jsonl", json.loads(json.dumps(lines).replace(talk.id, fork.id)))
+    else:
+        with closing(database(folder, agent)) as connection, connection:
+            insert(connection, talk, project=talk.directory)
+            insert(connection, fork, project=talk.directory, title="Work (fork #1)")
 
 
 def write_lines(path, lines):

@@ -1,7 +1,9 @@
 """Precision and recall on the planted sets: `python -m tests.transcripts.scoring [SET…]`.
 
 A set lists items. Each has one script for every conversation that it occurs in, and `find`: words that the proposal
-for it must hold. An item without `find` is a decoy. Scripts are dealt into conversations among everyday work.
+for it must hold. An item without `find` is a decoy. Scripts are dealt into conversations among everyday work, unless
+`by` gives them to a subagent, a stranger (another project) or a conversation that was then forked. `memory` and
+`assets` are what the project has already.
 """
 
 import random
@@ -14,11 +16,12 @@ import yaml
 
 from dreamkit.distill.distilling import find_routines
 from dreamkit.mine.mining import mine_transcripts
-from tests.transcripts.logs import NOW, Edit, Injected, Reply, Run, talks, write
+from tests.transcripts.logs import NOW, Edit, Injected, Reply, Run, Talk, talks, write, write_forked, write_subagent
 
 SETS = sorted(Path(__file__).with_name("planted").glob("*.yaml"))
 _LOOKS = ("ls -la", "git status", "git diff --stat", "cat README.md", "rg TODO src", "git log --oneline | head")
 _EVERYDAY = ("npm test", "pytest -q", "git add -A", "git commit -m wip", "npm run build", "curl -s localhost:8000/up")
+_PROJECT = "/work/app"
 _CONVERSATIONS = {"mine": 12, "distill": 14}
 
 
@@ -61,14 +64,40 @@ def _dealt(items, total, chance):
     return talks(*([turn for s in chance.sample(own, len(own)) for turn in s] or ["hello"] for own in scripts))
 
 
+def _apart(items, agent, logs):
+    """Writes the scripts that no person typed in this project, or that only seem to have been typed twice."""
+    scripts = [(item["by"], s if isinstance(s, list) else [s]) for item in items for s in item["in"]]
+    for n, (by, script) in enumerate(scripts):
+        talk = Talk(f"ses_{by}{n}", [*map(_turn, script), Reply("Done.")], 2 + n / 10, _PROJECT)
+        if by == "subagent":
+            write_subagent(agent, logs, talk, "ses_001")
+        elif by == "forked":
+            write_forked(agent, logs, talk)
+        else:
+            write(agent, logs, [talk._replace(directory="/work/other")], "")
+
+
+def lay_out(planted, part, agent, folder, seed=0):
+    """Returns the set's items, the transcripts and the target."""
+    content = yaml.safe_load(planted.read_text(encoding="utf-8"))
+    items, files = content[part], {f"out/{path}": text for path, text in content.get("assets", {}).items()}
+    for path, text in {**files, "MEMORY.md": content.get("memory", "")}.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_text(text, encoding="utf-8")
+    dealt = _dealt([item for item in items if "by" not in item], _CONVERSATIONS[part], random.Random(seed))
+    logs = write(agent, folder / "logs", dealt, _PROJECT)
+    _apart([item for item in items if "by" in item], agent, logs)
+    return items, logs, folder / ("MEMORY.md" if part == "mine" else "out")
+
+
 def score(planted, part, agent, folder, seed=0):
-    items = yaml.safe_load(planted.read_text(encoding="utf-8"))[part]
-    source = write(agent, folder / "logs", _dealt(items, _CONVERSATIONS[part], random.Random(seed)), "/work/app")
-    if part == "mine":
-        plan = mine_transcripts(source, folder / "MEMORY.md", now=NOW).plan()
-    else:
-        plan = find_routines(source, folder / "out", now=NOW).plan()
-    texts, missed = [proposal.text for proposal in plan], []
+    items, logs, into = lay_out(planted, part, agent, folder, seed)
+    planner = mine_transcripts if part == "mine" else find_routines
+    return marked(planner(logs, into, project=_PROJECT, now=NOW).plan(), items)
+
+
+def marked(plan, items):
+    texts, missed = [proposal.text or proposal.why for proposal in plan], []
     for wanted in (item["find"] for item in items if "find" in item):
         text = next((text for text in texts if all(str(word).lower() in text.lower() for word in wanted)), None)
         texts.remove(text) if text else missed.append(wanted)

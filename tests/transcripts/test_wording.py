@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from dreamkit.mine.dates import absolute_dates
 from dreamkit.transcripts import shell
+from dreamkit.transcripts.records import seconds
 from dreamkit.transcripts.wording import fitting, scoring
 from dreamkit.transcripts.wording.statements import statements
 
@@ -61,6 +62,8 @@ def test_a_statement_keeps_the_persons_words(message, kind, text):
         "Just for this task:\n- never run the migrations",
         "Always deploy with the blue profile. Actually, scratch that.",
         'Set the banner to "Never share your password".',
+        "Go through the seeds and make every name realistic, then reload the database and show me ten rows.",
+        "Download action repository 'checkout' with no tags from the mirror",
         "部署以后页面总是白屏。",
     ],
 )
@@ -79,6 +82,8 @@ def test_what_only_sounds_like_a_rule(message):
         ("After yesterday's outage last week", "After 2027-03-09's outage in the week of 2027-03-01"),
         ("昨天决定，下周一开始，三天前提出", "2027-03-09决定，2027-03-15开始，2027-03-07提出"),
         ("Never deploy on Friday; call `today()` or date.today for today's date", None),
+        ("The trial ends in two weeks", "The trial ends on 2027-03-24"),
+        ("Tokens expire in two weeks", None),
         ("We may use port 8080", None),
     ],
 )
@@ -94,6 +99,8 @@ def test_relative_dates_become_absolute(text, expected):
         ("git commit -m \"$(cat <<'EOF'\na; b && c\nEOF\n)\"\ngh pr create", ["git commit", "gh pr create"]),
         ("cat dump.sql | psql shop # load; it", ["psql"]),
         ("docker compose -f a.yml up -d", ["docker compose up"]),
+        ("for f in *.png; do\n optipng $f; done; ssh web 'cd /srv && make up'", ["optipng", "ssh make up"]),
+        ("pwsh tools/load.ps1 a.csv && ./gradlew :api:jar", ["load.ps1", "gradlew jar"]),
         ("python -c 'print(1)'; git status; node --version", []),
     ],
 )
@@ -108,6 +115,11 @@ def test_any_text_can_be_read(pieces):
     text = "".join(pieces)
     assert all(step.name and step.words for step in shell.steps(text))
     assert all(found.text.strip() for found in statements(text))
+
+
+@pytest.mark.parametrize("stamp", ["9999-12-31T23:59:59-12:00", 9e13, -1, "soon", None])
+def test_an_impossible_time_is_unknown(stamp):
+    assert seconds(stamp) is None
 
 
 def test_the_shipped_weights_are_those_of_the_labelled_sentences():

@@ -14,7 +14,7 @@ _NOT_A_COMMAND = r"""(?:\w*[^e\W]ed|\w{2,}[^aius\W]s|\w{3,}ing|agreed|is|was|has
     |say never|anymore|run into|fails|forgot)\b"""
 _VERB = rf"(?:ever,? )?(?!{_NOT_A_COMMAND})[a-z]{{2,}}|embed\b"
 _EXPERIENCE = (
-    r"(?:get|see|hit|have (?!to)|end|seem|forget|run into|wonder|talk|figure|find|receive|reach|lose|struggle)\b"
+    r"(?:get|see|hit|have (?!to)|end|seem|forget|run (?:into|out)|wonder|talk|figure|find|receive|reach|lose)\b"
 )
 _IMPERATIVE = r"""(?:use|run|keep|put|write|add|make|ask|check|update|prefix|name|wrap|log|test|include|prefer|avoid
     |store|pin|format|lint|squash|sign|rebase|branch|open|create|bump|call|tell|show|give|reply|answer|respond|stick
@@ -22,6 +22,7 @@ _IMPERATIVE = r"""(?:use|run|keep|put|write|add|make|ask|check|update|prefix|nam
     |rebuild|restart|clear|commit|push|deploy|sort|escape|follow|target|skip|stop|let|get|take|read|mock|raise|throw
     |handle|express|spell|indent|route|load|build|install|generate|verify|confirm|wait|back|record|note|explain|list
     |attach|increment|strip|mirror|remove|delete|mark|label|notify|ping|post|file|save|convert|quote|cite|stay|be|do
+    |edit|touch|change|merge|update|rerun|double-check|review|limit|split|define|declare|wrap|prefix|clean|close
     |don't|dont|never|always)\b"""
 _MODAL = r"(?:must|should|shall|ha(?:ve|s) to|needs? to|(?:is|are) to|ought to|gotta)"
 _WE = r"""(?:we|i|the team|team|everyone)(?:'ve|'re|'ll|'m| have| has| are| am| will)?(?: (?:all|just|finally|also|now
@@ -31,37 +32,56 @@ _BECAUSE = (
     r"(?:because|since|instead of|rather than|over|not|so that|so we|as the|as our|for (?!now|this|a |today)|due to)\b"
 )
 _CHOICE = (
-    r"(?! (?:option|plan|approach|number|your|that|this|it|the (?:first|second|third|last|other|former|latter))\b)"
+    r"(?! (?:option|plan|approach|number|your|that|this|it|the (?:first|second|third|last|other|former|latter|same))\b)"
 )
 _EVERYWHERE = rf"""\b(?:(?:all|every|any|each)(?: of)?(?: my| our| the| other| future)? (?:projects?|repos?
     |repositor\w+|codebases?)|across (?:all )?(?:my |our )?{_PROJECT}|(?:whatever|whichever|no matter (?:which|what
     |the)|regardless of(?: the)?) {_PROJECT}|not (?:just|only) (?:in |for )?this (?:one|{_PROJECT})
     |global (?:preference|rule)|everywhere (?:i|we) work|cross-project)\b"""
 _LASTING = rf"""\b(?:from (?:now|here|today|tomorrow|this point|next \w+|\w+day) (?:on|forward|onwards?)
-    |(?:going|moving) forwards?(?! with| in\b)|in (?:the )?future|hence ?forth|as a (?:general )?rule|at all times
+    |(?:going|moving) forwards?(?! with| in\b)|in (?:the )?future|hence ?forth|as a (?:general )?(?:rule
+    |convention)(?! of thumb)|at all times
     |(?:no|without) exceptions?|by convention|(?:starting|as of|effective) (?:from )?(?:now|today|tomorrow|immediately
     |next \w+|\w+day)|for (?:all|any) future|(?:in|for|on|across|throughout) (?:this|our|the whole
     |the entire) {_PROJECT}|around here|next time|no matter what|(?:every|each) (?:single )?time(?=[.!]*$)
-    |for the long term|(?:all|any|in) (?:future|later) (?:work|sessions)|ever again|any ?more(?=[,.!]|$)|permanently
-    |as standard|by default|(?:for|in) (?:all|any) new \w+|full stop|, ever(?=[.!]*$))|{_EVERYWHERE}"""
+    |for the (?:long term|future(?=[:,]))|(?:all|any|in) (?:future|later) (?:work|sessions)|ever again
+    |any ?more(?=[,.!]|$)|permanently
+    |as standard|by default|in general|until further notice|as always|as a matter of \w+|from here on out
+    |(?:in|for|across) (?:all|every|any) (?:\w+ )?(?:modules?|packages?|services?|code)|wherever possible
+    |across the board|now or ever|for good(?=[.!]*$)
+    |from (?:today|tomorrow)(?=,)|(?:applies|goes) (?:to|for) (?:everything|all future \w+)|in every (?:reply|answer
+    |response)|(?:for|in) (?:all|any) new \w+|full stop|, ever(?=[.!]*$))|{_EVERYWHERE}"""
 _NAMED_RULE = r"""(?:(?:a|one|new|house|team|project|ground|golden|hard|standing|general|the|our|my|another|firm|strict
     |few|some|repo|style|coding|naming|important|personal|global) ){0,3}(?:rules?|conventions?|polic(?:y|ies)
-    |guidelines?|preferences?|standards?|instructions? for the future|(?<=standing )(?:instructions?|orders?))
+    |guidelines?|preferences?|standards?|instructions? for the future|(?<=standing )(?:instructions?|orders?|requests?))
     (?: of thumb)?(?: (?:here|for|in|on|of|going|from|to|that) ?[\w' ]{0,30}?)?(?: ?[:—–]| --? | is(?! (?:too|not|in
-    |wrong|over)\b)| are:|(?<=new rule),)"""
+    |wrong|over|next|on|at|\w+ed)\b)| are:|(?<=new rule),)"""
 _REMEMBER = r"""(?:remember(?! (?:when|how|what|where|why|who|me|that time|the time|last|yesterday|seeing|if)\b)
-    |(?:keep|bear) in mind|(?:don't|do not|never) forget|for (?:future reference|the record|the future|next time)
-    |make a note|note this down|(?:worth|(?:something|one thing|important) to) remember(?:ing| is)?
+    |(?:keep|bear) in mind(?! (?:that )?i\b)|(?:don't|do not|never) forget|for (?:future \w+|the future|next time)
+    |note to self
+    |make a note|note this down|(?:worth|(?:something|things?|important) to) remember(?:ing| is)?
     |so you know for next time|note (?:this )?for (?:later|the future|next time|future \w+)|(?:save|commit
-    |add) (?:this )?to (?:your )?memory|memori[sz]e|write this down)(?: this| that)?\b"""
+    |add) (?:this )?to (?:your )?memory|memori[sz]e|write this down|(?:worth knowing|(?:good|important) to know(?=:)
+    |(?:just )?so you know(?= for))(?: for (?:next time|the future|later))?)(?: this| that)?\b"""
+_SAID_BEFORE = r"""\b(?:i(?:'ve| have)? (?:already )?(?:told|asked|reminded) you|i keep (?:telling|asking|saying
+    |having to)
+    |how many times|for the \w+ time(?=[,:])|i(?:'ve| have) said (?:this|it|that)|(?:don't|not) make me repeat)\b"""
+_FIX = (
+    r"\b(?:(?:the )?(?:fix|workaround|cure|solution)(?: is| was|:)|fixed (?:it )?by) (?!(?:not|wrong|still|in|too)\b)\S"
+)
+_PARTICULAR = r"(?:the|this|that|these|those|it|them|an?|anything|your|my|me|here|there|yet|now|so)\b"
 
 ENGLISH = Grammar(
     filler=cue(
         r"""^(?:(?:ok(?:ay)?|so|also|and|but|oh|btw|by the way|fyi|hey|well|alright|right|yes|yeah|nope|ugh|hmm+
-        |actually|again|please|pls|thanks|great|good|cool|nice|seriously|look|listen|wait|dude|my dude|sorry|ps
-        |important|note|heads[ -]up|reminder|one (?:more|last|other) thing|as i said(?: before)?|like i said
-        |i told you(?: before| already)?|once again|for the \w+ time|as i (?:mentioned|explained)(?: before| earlier)?)
-        (?:[,:!.]+ +| +[—–-]+ +)|(?:ok(?:ay)?|so|also|and|but|oh|btw|fyi|please|pls) +|no[,!]+ +)+""",
+        |actually|update|just a reminder|again|please|pls|thanks|great|good|cool|nice|seriously|look|listen|wait|dude
+        |my dude|sorry|ps
+        |(?:this is |very |super )?important|note|heads[ -]up|reminder|one (?:more|last|other) thing
+        |as i said(?: before)?|like i said
+        |i told you(?: before| already)?|i keep telling you|(?:good )?morning|hi|hello|once again|for the \w+ time
+        |as i (?:mentioned|explained)(?: before| earlier)?)
+        (?:[,:!.]+ +| +[—–-]+ +)|(?:ok(?:ay)?|yeah|so|also|and|but|oh|btw|fyi|please|pls
+        |(?:just )?a reminder that) +|no[,!]+ +)+""",
         rf"^(?:{_REMEMBER})(?: ?[:,—–]| --?| to(?= ))? +(?=\S+ \S+ \S)",
         r"^(?:can|could|would|will) you(?: please)? +",
         any_case=True,
@@ -74,14 +94,24 @@ ENGLISH = Grammar(
         |ha(?:ve|s) to|team|account|decid\w+|decisions?|cho[sio]\w+|pick\w*|agreed|settle\w*|opt\w+|final|verdict|with
         |switch\w*|mov\w+|migrat\w+|drop\w*|ditch\w*|replac\w+|adopt\w*|landed|conclu\w+|ruled|instead|rather|because
         |since|over|longer|trade-?off|lock\w+|will|won't|signed|before|going|remember\w*|mind|forget|record|note
-        |memor\w+|down|gotcha|pitfall|caveat|watch|beware)\b"""
+        |memor\w+|down|gotcha|pitfall|caveat|watch|beware|don'?t|not|should\w*|avoid|stop|general\w*|told|telling|times
+        |know\w*|we|we'\w+|let's|fix\w*|workaround|outcome|plan|call|requirement|it is|style|strict\w*
+        |across|refrain|quit|practice|consensus|accepted|reminder)\b"""
+    ),
+    sweeping=cue(
+        # "The site always changes" tells of a habit, and sets no rule.
+        r"(?:\b(?:is|are|be|we|you|to|can|should|and|but|please)|[,;:]|^) ?\b(?:always|never)\b(?!-)",
+        r"""\b(?:ever|everywhere|anywhere|must|mustn't|shall|every|each|rules?|conventions?|policy|standard
+        |allow(?:ed)?|permitted|acceptable|required?|mandatory|nobody|refrain|period)\b(?!-)""",
+        rf"""{_OPENS}(?:all|any|anything|everything) |\b(?:in|for|on|\w+ing) (?:all|any)\b|^when (?:\w+ing|in doubt)
+        |\bmay not\b""",
     ),
     unmeant=cue(
         # The docs require…
         r"\b(?:docs?|documentation|guidelines|spec|readme|article|linter) (?:states?|requires?|demands?|complains?)\b",
         # Users must be seeing…; we agreed to meet
         r"""\bmust be \w+ing\b|\bi think[.!]*$|^i think (?!we)|^remember (?:that|the) \w+ (?:from|in|we|i)\b
-        |\b(?:decided|agreed) to (?:meet|talk|ask|look|wait|try|leave|postpone|take|read|call|go home)\b""",
+        |\b(?:decided|agreed) to (?:meet|submit|talk|ask|look|wait|try|leave|postpone|take|read|call|go home)\b""",
         # Check that it is never logged
         r"^(?:please )?(?:check|verify|confirm|test|see|find out) (?:that|whether|if|why)\b|\bwere going to\b",
         # The error is: …
@@ -92,23 +122,34 @@ ENGLISH = Grammar(
         # The list should be sorted, but it isn't
         r"\b(?:insisted|decided nothing|remember what)\b|, but (?:it|they) (?:is|are|does|do)(?:n't)?[.!]*$",
         # A question, unless it politely asks for a rule
-        r"""^(?!(?:(?:also,? |and )?(?:can|could|would|will) you\b.*)?\b(?:always|never|from now on|going forward
-        |in future)\b).*\?\W*$""",
-        r"""^(?:\w+,? )?(?:why|how come|should (?:we|i)|shall we|do (?:we|you|i)|does|did|is (?:it|there|that)|what if
-        |wdyt)\b""",
+        r"""^(?!(?:(?:also,? |and )?(?:can|could|would|will) (?:you|we please)\b.*)?\b(?:always|never|from now on
+        |going forward
+        |in future|make sure (?:that )?(?:every|each|all) new)\b).*\?\W*$""",
+        r"""^(?:(?:so|and|but|ok|okay|hmm+|wait|also|hey|btw|then),? |\w+, )?(?:why|how come|should (?:we|i)|shall we
+        |do (?:we|you|i)|does|did|is (?:it|there|that)|what if|wdyt)\b""",
         # Hedges, jokes and the past
         r"""\b(?:maybe|perhaps|probably|i wonder|wondering|not sure|unsure|i guess|i suppose|i wish|some ?day|one day
         |ideally|(?<!so )(?<!that )(?:we|i) (?:might|may|could)(?! never| not)|thinking (?:about|of)|tempted|leaning
+        |inclined
+        |(?:nothing is|not|isn't) (?:yet )?(?:settled|final)|idea(?=:)|never (?:in my|before have|have i)
         |hypothetical\w*|suppose|imagine|undecided|tbd|if (?:we|i) (?:ever |had )?(?:decided?|chose|went|were|go with
         |switch\w*)|(?:n't|not|never|to) (?:yet |really |been )?decided?|(?:nothing|nobody|no one)(?:'s| is| has)?
         (?: been)? decided|no decision|no idea|still (?:deciding|debating|discussing|open)|lol|lmao|haha\w*
         |just kidding|jk|(?:i|we|it|they) used to|back (?:then|when)|at my (?:last|old|previous)|would be nice)\b
         |[😂🤣😅😉]""",
         # The README says always…
-        r"""(?<!\bi )(?<!\bwe )(?<!i've )(?<!\bthat )\b(?:says|(?<=s )say|said|claims? that|claimed|wrote|suggest(?:s
+        r"""(?<!\bi )(?<!\bwe )(?<!i've )(?<!\bthat )\b(?:says|(?<=s )say|said|claims? that|claimed|wrote|writes(?=:)
+        |suggest(?:s
         |ed)|recommend(?:s|ed)|thinks|insists|argues|told (?:me|us)|tells (?:me|us|you)|saying|according to|reads(?=:)
         |states?(?= that|:))(?=[ ,:])(?=.*\b(?:always|never|must|should|remember|decided|don't|do not|from now on|every
         |whenever)\b)""",
+        # Their team decided…; a post claims…
+        r"""^(?:\w+,? )?(?:their|his|her|they|he|she|some (?:people|folks|teams)|(?:the |an)?other teams?
+        |(?:the )?upstream
+        |(?:my|our|the) (?:old|previous|former|last) (?:boss|team|company|job|employer))\b.{0,40}\b(?:decided|chose
+        |picked
+        |agreed|opted|settled|went with|always|never|rule)\b|\bapparently\b""",
+        r"\b(?:claims?|argues?|(?:people|folks|others|they) say|i (?:read|heard)) (?:that|somewhere|you|we|one) ",
         # Words to be handled, not obeyed
         r"""^(?:please )?(?:translate|print|echo|type|say|search|grep|quote|explain|what does)\b.{0,60}[:,]""",
         r"""\b(?:an?|this|the) (?:\w+ )?(?:comment|docstring|banner|tooltip|label|heading|title|slogan|string|line
@@ -127,15 +168,18 @@ ENGLISH = Grammar(
         |while (?:i|we)(?:'m|'re)? (?:debug|test|investigat)\w*)\b(?<!not just for this)(?<!not just this time)""",
         r"""^(?!.*\b(?:always|never|every|each|whenever)\b).*\b(?:(?:when|once|after) you(?:'re| are)? (?:done
         |finish\w*)|before you (?:finish|go|leave|stop)|afterwards|after this)\b""",
+        r"""^(?:don't forget|remember) to \w+ (?:the|that|this) (?!.*\b(?:always|never|every|each|whenever|before|after
+        |when you|is|are|has|only)\b)(?:\S+ ){0,6}\S+$|\bon line \d|\bthis is (?:just |only )?an? |\bhere instead\b""",
+        r"\bwhenever you(?:'re| are| get| have)? (?:ready|a (?:chance|moment|minute|sec)|time|can|like|want)\b",
         r"\byet[.!]*$|\b(?:should|must|can|will) .* now[.!]*$",
     ),
     lasting=cue(_LASTING),
     order=cue(
         rf"{_OPENS}(?:only |no (?!idea|one|worries|problem)\w|let's |{_IMPERATIVE})",
-        rf"(?:{_LASTING}),? {_SOFT}(?:only |no |let's |all |every |{_IMPERATIVE})",
+        rf"(?:{_LASTING}),? {_SOFT}(?:only |no |let's |all |every |we (?!have|are|need|\w+ed )\w|{_IMPERATIVE})",
         rf"\b{_MODAL}\b|\b(?:i want|i'd like|i prefer|i like|i expect|i need you)\b",
         r"""\bwe(?:'ll| will)? (?:only |don't |do not |all )?(?:use|write|keep|put|name|prefer|follow|run|deploy|store
-        |pin|squash|do)\b""",
+        |pin|squash|do)\b|\bwe (?:only|don't|do not) (?!know|have|need|see|get)\w""",
         r"\bit(?:'s|s| is) [\w.-]+,? not \w",
         rf"^(?:{_LASTING}),? (?:[\w-]+ ){{1,4}}(?:uses?|go(?:es)?|gets?|stays?|comes?|runs?|starts?|requires?|only)\b",
         r"\b(?:go(?:es)? (?:in|into|under|through|to)|belongs? in|lives? in|gets? an?|needs? an?)\b",
@@ -146,11 +190,13 @@ ENGLISH = Grammar(
         # Use pnpm and never npm
         rf"^{_SOFT}(?:{_IMPERATIVE}).* (?:and|but) (?:always|never) (?:{_VERB})",
         # Make sure you always…
-        rf"""\b(?:make sure|be sure|ensure|try|remember|want you|need you|like you|expect you|(?:can|could|would) you)
+        rf"""\b(?:make sure|be sure|ensure|try|remember|want you|need you|like you|expect you|appreciate it if you
+        |(?:can|could|would) you)
         (?: that)?(?: to| you| we| please)? (?:always|never) (?:{_VERB})""",
         # You must never…
         rf"""\b(?:you|we)(?:'re| are)? (?:{_MODAL}|may|can|to) (?:always|never)\b(?<!can always)
         (?! (?:have \w+(?:ed|en)|tell|remember|be sure)\b)""",
+        r"\b(?:you|we) (?:can't|cannot|mustn't|shouldn't|don't) ever (?!get|see|seem|know)\w",
         # We always squash
         rf"{_OPENS}(?:(?:here|{_LASTING}) )?we (?:always|never) (?!{_EXPERIENCE})(?:{_VERB})",
         # I never want…
@@ -158,7 +204,8 @@ ENGLISH = Grammar(
         r"\bi (?:(?:really|strongly|generally|much|usually) )?prefer (?!(?:the|this|that|your|it|option)\b)",
         # House rule: …
         rf"{_OPENS}{_NAMED_RULE}",
-        r"""\b(?:our|team|company|house) (?:policy|rule|convention) that\b|\b(?:standing|hard|permanent|firm) (?:rule
+        r"""\b(?:our|team|company|house) (?:policy|rule|convention) (?:that|not to|to)\b|\b(?:standing|hard|permanent
+        |firm) (?:rule
         |instruction)\b""",
         # When you query it, always sample
         rf"^{_SOFT}(?:when|if|while|before|after|for) (?!i\b).{{3,80}} (?:always|never) (?:{_VERB})",
@@ -170,10 +217,10 @@ ENGLISH = Grammar(
         r"""\b(?:under no circumstances?|on no account|make it a (?:habit|rule)|get in(?:to)? the habit
         |non-negotiable)\b""",
         r"""\b(?:nobody|no one) (?:should|may|is allowed|ever)\b|\byou(?:'re| are) (?:not|never) (?:allowed|permitted
-        |to)\b""",
+        |to)\b|\bthe only \w+ allowed to\b|\bonly ever (?:\w+s|be)\b""",
         # Wildcard imports are banned
         r"""\b(?:is|are) (?:strictly |now )?(?:banned|forbidden|prohibited|off[ -]limits|mandatory|a must|a hard rule
-        |a no-go|never allowed)\b""",
+        |a no-go|a no-no|never allowed)\b|\w+s (?:aren't|are not) (?:allowed|permitted)(?! to)""",
         # Whenever you add a route, update the map
         rf"""{_OPENS}(?:whenever|every time|each time|any ?time|(?:before|after) (?:every|each|any)|when (?:you )?
         (?:writ|add|creat|touch|chang|edit|mak|open|nam|commit)\w* (?:an?|any|new|\w+s)\b).{{3,120}}?(?:, ?{_SOFT}
@@ -181,12 +228,29 @@ ENGLISH = Grammar(
         rf"""{_OPENS}(?:whenever|every time|each time|any ?time) you \w+ [^,]{{3,80}} (?:run|update|add|bump
         |regenerate) (?:the|an?|_x_|\w+ )""",
         # Run the linter before every commit
-        rf"""^{_SOFT}{_IMPERATIVE}(?!.* (?:that|which|so|where) ).{{3,150}}\b(?:(?:whenever|every time|each time
-        |any ?time) (?:you|we)|(?:before|after|with|for|on|in) (?:every|each|any) (?:new \w+|commit|push|pr
-        |pull request|merge|release|deploy\w*|change|edit|migration))\b""",
+        rf"""^{_SOFT}(?:i (?:want|need) you to )?{_IMPERATIVE}(?!.* (?:that|which|so|where) ).{{3,150}}\b(?:(?:whenever
+        |every time|each time
+        |any ?time) (?:you|we|an?)\b|(?:before|after|with|for|on|in) (?:every|each|any) (?:new \w+|commit|push|pr
+        |pull request|merge|release|deploy\w*|change|edit|migration|\w+ you (?:touch|add|write|change|create)))\b""",
         # Don't push without asking
         rf"""^{_SOFT}(?:don't|do not|dont) .{{3,150}}\b(?:ever|again|without (?:asking|checking with|my|approval
         |permission)|unless i)\b""",
+        # Stop adding headers, I've told you twice
+        rf"""{_SAID_BEFORE}.{{0,40}}[,:—] ?(?!(?:it|that|this|i)\b)\w+ \w+
+        |^{_SOFT}(?:stop \w+ing|no \w|{_IMPERATIVE}).*{_SAID_BEFORE}""",
+        # We don't mock the database here
+        r"""^we (?:(?:only|don't|do not) (?!have|need|know|see|get|want)\w+|use|write|prefer) .{2,50} here\b
+        |\bthe way we (?:work|do things)\b|\b(?:it's|it is) our (?:policy|convention|rule) to\b|\bstandard practice to\b
+        |\b(?:it's|it is) never (?:ok|okay|acceptable) to\b""",
+        # Write all commit messages in English
+        rf"""^{_SOFT}(?:write|put|keep|prefix|name|document|store|sign) (?:all|every) (?!the|of|th[eo]se)
+        (?!.*\b(?:this|that)\b)""",
+        r"""\bmake a habit|\bwhatever you do, |\b(?:hard|strict|firm) (?:[\w-]+ )?(?:requirement|policy)\b
+        |\bour (?:style guide|conventions?|standards?|policy) (?:requires?|forbids?)""",
+        r"\b(?:prefer|rather|agree|(?:can|could) we)(?: that)?(?: you| we| please)? (?:always|never) \w",
+        r"^(?:generally|as a rule),? (?:i (?:want|prefer|like)|we |prefer|use|keep|avoid|don't)",
+        rf"^{_SOFT}(?:ask|check|confirm)(?: me| first){{0,2}} before \w+ing\b|^before you \w+ anything, ",
+        r", (?:that|this)(?:'s| is) (?:an?|the|our) (?:\w+ )?(?:rule|policy|convention|standard)\b",
         # Use double quotes, always
         rf"^{_SOFT}{_IMPERATIVE}.{{3,150}}, (?:always|ever|never \w+.*)[.!]*$",
     ),
@@ -201,12 +265,16 @@ ENGLISH = Grammar(
         (?! have (?:been|\w+ed))""",
         # Every migration needs a rollback
         rf"""{_OPENS}(?:all|every|each|any|new|no) (?!tests? should pass|of (?:this|that|them))[^,]{{2,70}} (?:{_MODAL}
-        |needs|requires|gets|go(?:es)? (?:in|through|under))\b(?! be (?:fine|ok|green|good|fixed|passing|working))""",
+        |needs?|requires?|gets|go(?:es)? (?:in|through|under))\b(?! be (?:fine|ok|green|good|fixed|passing|working))""",
         # Queries must be parameterised
         rf"""{_OPENS}(?!(?:the|this|that|these|those|it|there|something|you|i|we|he|she|they|my|your)\b)
         (?:[\w./_-]+ ){{0,4}}[\w./_-]*(?:s|_x_|code|data|sql|money|text|input|output) (?:[\w./_-]+ ){{0,4}}(?:must
         |have to|has to)\b(?! have (?:been|\w+ed)| be (?:broken|wrong|stale|down|\w+ing))""",
+        r"\b(?:must|may|should) only\b",
         r"\bmust (?:stay|remain|keep|be kept)\b",
+        # Config goes in YAML, never in code
+        r"""\b(?:go(?:es)?|belongs?|lives?) .{2,40}(?:,| and) never \w|^(?:every|each) time we .{3,60} (?:has|have
+        |needs?) to\b|^for any(?:thing)? .{3,40}, """,
         # Prices are always stored in cents
         r"""\b(?:is|are) (?:always|never) (?:to be|stored|written|kept|named|committed|edited|used|logged|squashed
         |in utc)\b""",
@@ -216,10 +284,27 @@ ENGLISH = Grammar(
         |any)\b""",
     ),
     decision=cue(
+        # The outcome of the review is…; so Postgres it is
+        r"""\b(?:(?:plan|call|choice) is final|(?:architecture|design) call[\w ]{0,20}|change of plans?):
+        |\boutcome of .{3,40} (?:is|was)\b|\bwe(?:'ve)? changed our minds?[:,]|\bteam voted\b
+        |^(?:(?:so|then|ok|okay|alright|fine),? )?(?!(?:t?here|what|so|as|how|where|that|yes|maybe)\b)[\w.+-]+ it is\b
+        (?=[.!,]|$)""",
+        rf"""\b(?:we(?:'re| are) (?:committing to|deprecating|switching to|locking in)|let's lock in
+        |(?:^|i'm |i am )going with(?=.* (?:for|because|since) )){_CHOICE}""",
+        r"\bwe(?: will not| won't|(?:'re| are) not going to) (?:be )?(?:us|support|adopt)(?:e|ing)? (?!it|th)\w",
+        r"\bwe(?:'ll| will) \w+ .{2,60} (?:instead of|rather than) .*\b(?:because|since|from now on)\b",
+        # We'll use Postgres for the ledger
+        r"""\bwe(?:'ll| will|'re going to| are going to) use (?!(?:it|this|that|the|an?|your
+        |my)\b)[\w.+-]+(?: [\w.+-]+)?
+        (?: for| as) (?!now|this|that|today|the (?:demo|moment|test)\b)""",
+        # We're using X instead of Y; …, that's decided
+        r"""\bwe(?:'re| are) (?:\w+ing \S+ and )?using .{2,40}\b(?:instead|rather than|from now on)\b
+        |\bthat(?:'s| is) (?:decided|settled|final)(?: then)?(?:, \w|[.!]*$)|^consensus[\w ]{0,25}:
+        |\bwe(?:'ve| have) committed to\b""",
         # Design choice: …
         r"""\b(?:that settles it|design choice|final verdict(?: \w+){0,4}):|\bfinal (?:call|choice|decision)
         (?: \w+){0,4} is\b""",
-        r"\b(?:we concluded|signed off on|we ruled out|let's standardi[sz]e on|we(?:'re| are) locking in)\b",
+        r"\b(?:we concluded|signed off on|we ruled out|let's (?:standardi[sz]e|settle) on|we(?:'re| are) locking in)\b",
         r"""\b(?:made|reached|took|taken) (?:the|a) (?:decision|call) to\b|\b(?:final (?:answer|choice)(?: \w+){0,4}
         |settle this):""",
         # The cache will use Redis rather than files, since…
@@ -235,7 +320,9 @@ ENGLISH = Grammar(
         rf"""^{_SOFT}(?:decided|settled|agreed) (?:to|on|against)\b|\b(?:it's|it is|it was|it has been) (?:decided
         |agreed|settled)\b""",
         # We're going with Caddy
-        rf"\bwe(?:'re| are|'ll| will)? (?:going|go|sticking|stick|staying|stay|went)(?: ahead)? with{_CHOICE}",
+        rf"""\bwe(?:'re| are|'ll| will|'ve| have)? (?:going to )?(?:going|go|gone|sticking|stick|staying|stay
+        |went)(?: ahead)? with
+        {_CHOICE}""",
         # We chose Rust over Go
         rf"""\b(?:{_WE}|let's|let us) (?:chose|chosen|choos\w+|pick\w*|adopt\w*|go(?:ing)? (?:with|for)|stick with
         |standardi[sz]e on){_CHOICE}.*\b{_BECAUSE}""",
@@ -250,20 +337,29 @@ ENGLISH = Grammar(
         |support)|replac\w+ .* with|adopting|no longer (?:use|using|support))\b""",
     ),
     settles=cue(
-        r"\b(?:we|our|team|decid\w+|decision|final|chose\w*|choice|settled|will|wins|outcome|verdict|trade-?off)\b"
+        r"""\b(?:decid\w+|decision|final|chose\w*|choice|settled|wins|plan|outcome|verdict|trade-?off|consensus
+        |(?:will|going to) (?:be|use|stay|live|run)|(?:we|team|let's|i've)\b.{0,30}\b(?:us(?:e|ing)|keep|stay|stick
+        |switch|mov
+        |drop|pick|go|went|adopt|standardi[sz]|host|stor|support|doing|build|agree|revers|commit|ditch|replac
+        |opt)\w*)\b"""
     ),
-    remember=cue(rf"{_OPENS}(?:(?:i want|i need|i'd like) you to |you should )?{_REMEMBER}"),
+    remember=cue(
+        rf"{_OPENS}(?:(?:i want|i need|i'd like) you to |you should )?{_REMEMBER}",
+        r"\bthings to (?:remember|keep in mind)\b.*:$",
+    ),
     gotcha=cue(
         r"^\W*(?:one |a |known )?(?:gotcha|pitfall|caveat|watch out|beware)\b",
         r"""\b(?:if|when|whenever) .{0,100}\b(?:fails?|errors?|hangs?|crash\w*|complains?|throws?|breaks?|times out
         |you (?:see|get|hit))\b.{0,120}(?:\bthe (?:fix|workaround|cure) is|\bit means|\bit's because)""",
+        # The build fails with … every time; the fix is…
+        rf"""\b(?:if|when|whenever|every time|keeps?|again|always)\b.{{5,200}}{_FIX}""",
         rf"""\b(?:if|when|whenever) (?:you (?:ever )?(?:see|get|hit) |.{{0,80}}\b(?:fails?|dies|crashes
         |errors out) with ).{{2,120}}[,:] ?{_SOFT}(?:{_IMPERATIVE}|re-?\w+|kill|export)""",
     ),
     habit=cue(
         rf"""{_OPENS}(?:don't|dont|do not) (?!(?:worry|know|think|care|see|get|understand|bother|mind|do|be|stop|like
         |have|need)\b)""",
-        rf"{_OPENS}(?:stop \w+ing|quit \w+ing|avoid|prefer|use|stick (?:to|with)|no more|only use)\b",
+        rf"{_OPENS}(?:stop \w+ing|quit \w+ing|avoid|prefer|use|stick (?:to|with)|no more|only use)\b{_CHOICE}",
         rf"^{_SOFT}no (?!(?:idea|worries|problem|thanks|luck|need|way|that|it|i|the|not|wait|change|rush|dice)\b)\S",
         rf"^{_SOFT}{_IMPERATIVE}.*(?:\binstead of|\brather than|, not|\bbefore (?:you )?(?:commit|push|merg)\w*)\b",
         r"""\bwe (?:only |don't |do not )?(?:use|write|keep|put|name|prefer|follow|indent)\b|\bi (?:prefer|told you
@@ -273,6 +369,15 @@ ENGLISH = Grammar(
         r"""\b\w+s (?:should|go|belong) (?:be |not |in |under |use |have |live )
         |^[\w./ -]{2,30}, not [\w./ -]{2,30}[.!]*$""",
         rf"^{_SOFT}(?:reply|answer|respond) in\b",
+        r"""^(?:[\w./-]+ ){1,4}(?:instead of|rather than) \w|\b(?:belongs? (?:in|under)|goes (?:in|into|under
+        |through))\b
+        |^(?:[\w-]+ ){1,3}should(?:n't| not)? \w+ (?!now)|\bi(?:'d| would) (?:rather|prefer)\b|\bwe (?:only
+        |don't) \w""",
+    ),
+    general=cue(
+        rf"""^{_SOFT}(?:(?:don't|dont|do not|only) \w+|avoid|prefer|stop \w+ing|(?:absolutely )?no(?: more)?)
+        (?= )(?! {_PARTICULAR})""",
+        rf"^(?!{_PARTICULAR})(?:[\w-]+ ){{0,2}}\w+s (?:should|must|are always|are never|go|belong)\b",
     ),
     fact=cue(
         r"""^(?!(?:it|that|this|there|here|i|you|he|she|they|what|everything|something|nothing|thanks|all)\b)
@@ -280,13 +385,29 @@ ENGLISH = Grammar(
         |comes? from|depends on|reads from|talks to|only \w+s|(?:starts|ends|begins|refreshes|rotates) (?:in|on|at
         |every)|resets?|expires?|points (?:to|at)|owns|allows|(?:is|are) (?:stored|kept|generated|hosted|deployed
         |defined|located|managed|owned|served|configured|pinned|limited|rate.limited|read-only|called|behind
-        |(?:on|in|at|under) (?:port|_x_|utc|cents|\S*[/\d]))|is \S*[\d/_])"""
+        |(?:on|in|at|under) (?:port|_x_|utc|cents|\S*[/\d]))|(?:is|are) \S*[\d/_]
+        |(?:is|are) (?:just |only |actually )?(?:an? (?!bit|little|lot|good|great|bad|nice|big|real)\w+ \w|only|shared
+        |\w+ed (?:by|every|each|nightly|daily|from))
+        |gets? \w+ (?:every|each|nightly|daily|from|by)|can only|caps|supports|accepts|ignores|stores|serves|sits|holds
+        |handles
+        |defaults to|has an? .{0,20}limit|means|stands for|happens? (?:every|on|at))""",
+        # Invoices are numbered per country; the sandbox ignores currencies
+        r"""^(?!.*(?:n't|\b(?:not|no|never|i|me|my|you|this|that|it|when|now|again|after|too|twice)\b))(?=(?:\S+ ){4})
+        (?:(?:[\w-]+ ){1,4}(?:is|are) \w+ed (?:against|with|through|via|in|on|at|per|as|to)
+        |(?:the|our) (?:[\w-]+ ){1,3}(?!is|was|has)\w+[^su\W]s (?!are|were)\w
+        |(?:[\w-]+ ){1,2}\w+s (?:use|show|need|require|include|expire|come|live|run) )""",
+        r"^(?:you|we) (?:can only|need (?:to be on|the|an?) .{2,30} to) \w",
     ),
     transient=cue(
         r"""\b(?:fail\w*|broke\w*|crash\w*|still|down|wrong|slow|weird|bugs?|seems?|looks?|not working|too \w+
-        |currently|red|needs (?:fixing|work|a fix|updating|to be|some|more)|ready|done)\b"""
+        |currently|now(?=\W*$)|red|mess\w*|ugly|typo|mistake|problem|flaky|stuck|blank|missing|errors?|hangs?|freezes
+        |flickers?
+        |jumps?|overlaps?|throws?|times out|takes|returns \d+|needs (?:fixing|work|a fix|updating|to be|some|more)
+        |ready|done)\b"""
     ),
     task=cue(
+        rf"""^{_SOFT}(?:go through|look (?:at|up|into)|summari[sz]e|compare|convert|turn|find|explain|scan|audit|triage
+        |prepare|investigate|give me|show me) (?!.*\b(?:always|never|whenever|every time|before|from now on)\b)""",
         rf"""^{_SOFT}(?:(?:can|could|would) you (?:please )?|i need (?:you to )?|let's |help me )?(?:write|add|create
         |implement|build|make|fix|refactor|generate|draft|design|change|rewrite|extend)(?: me| up)? (?:an?|the|this
         |that|some|another|_x_|(?:unit )?tests for)\b""",
@@ -295,17 +416,19 @@ ENGLISH = Grammar(
         r", (?:please|can you|could you) \w+ (?:that|this|it)\W*$",
     ),
     points_back=cue(
-        r"^(?:it|that|this|they|these|those)(?: one)? (?:must|should|shall|has|have|needs?|is|are|can)\b",
+        r"""^(?:it|that|this|they|these|those)(?: one)? (?:must|should|shall|has|have|needs?|is|are|can)\b
+        (?! (?:\w+ ){1,3}(?:to|that) \w+ \w)""",
         r"""^(?:from now on,? )?(?:[\w']+,? ){1,3}(?:it|them|that|this|those|these|there|so)(?: (?:again|by hand
         |manually|directly|first|way|please|ever|from now on))*(?:, please)?[.!]*$""",
         r"""\b(?:this|that|the) (?:function|method|loop|button|variable|line|dialog|modal|spinner|value|result|field
         |one)s? (?:must|should|has to|needs)\b""",
     ),
     confirms=cue(
-        rf"""^{_SOFT}(?:{_REMEMBER}(?: (?:please|for (?:the future|next time|later)|from now on|going forward))?|always
+        rf"""^{_SOFT}(?:(?:a |one )?(?:new|house|hard|team|more) rule|for good|{_REMEMBER}(?: (?:please
+        |for (?:the future|next time|later)|from now on|going forward))?|always
         |ever|every time|(?:that|this)(?:'s| is) (?:an? |the |our )?(?:\w+ )?(?:rule|policy|convention|final|decided
         |decision|permanent)[\w ]{{0,20}}|(?:(?:do (?:that|this|it)|(?:that|this) (?:goes|applies|holds)) )?
-        (?:{_LASTING}))(?:,? please)?[.!:]*$"""
+        (?:that |this )?(?:{_LASTING}))(?:,? please)?[.!:]*$"""
     ),
     reason=cue(
         r"""^(?:because|(?:the |main )?(?:reason|rationale)|why:|that way|otherwise|(?:the )?trade-?off|this (?:way

@@ -17,16 +17,20 @@ from dreamkit.transcripts.wording.statements import Reading
 
 _CUE_SCALE = 2.0
 """Cues are held back less than words, since they carry over to sentences about anything."""
+_TELLING_CUES = {"#standing", "#rule", "#decision", "#requirement", "#remember", "#lasting order"}
 _LEAST_WEIGHT = 0.03
 
 
 def fit(labelled: Path) -> dict[str, list[float]]:
     """Each feature's weight for each label, with the intercepts under the empty name."""
     examples = [json.loads(line) for line in read_text(labelled).splitlines()]
-    found = (Reading(example["text"], plain(example["text"])).features() for example in examples)
+    found = [Reading(example["text"], plain(example["text"])).features() for example in examples]
+    # New wording often escapes the cues, so each sentence is also learnt from its words alone.
+    found += [names - _TELLING_CUES for names in found]
+    labels = [scoring.LABELS.index(example["label"]) for example in examples] * 2
     vectoriser = DictVectorizer()
     rows = vectoriser.fit_transform([{name: _scale(name) for name in names} for names in found])
-    model = LogisticRegression(C=2, max_iter=1000).fit(rows, [scoring.LABELS.index(e["label"]) for e in examples])
+    model = LogisticRegression(C=0.3, max_iter=1000).fit(rows, labels)
     weights = {
         name: column * _scale(name) for name, column in zip(vectoriser.feature_names_, model.coef_.T, strict=True)
     }

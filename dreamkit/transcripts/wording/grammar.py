@@ -19,6 +19,8 @@ class Grammar:
     """Opening words that an entry is better without."""
     hint: Cue
     """A word without which no sentence is explicit. It is cheap, and spares most sentences the other cues."""
+    sweeping: Cue
+    """A word that reaches beyond the task at hand. Without one, or a standing cue, no model's belief makes a rule."""
     unmeant: Cue
     """Questions, guesses, jokes, stories and other people's words."""
     passing: Cue
@@ -38,6 +40,8 @@ class Grammar:
     gotcha: Cue
     habit: Cue
     """A correction or preference, which counts once it is repeated."""
+    general: Cue
+    """Speaks of a whole class of things, not of the one at hand."""
     fact: Cue
     """A description of the project, which counts once it is repeated."""
     transient: Cue

@@ -15,14 +15,21 @@ _LITERAL = re.compile(
     r"""`[^`\n]{1,200}`|"[^"\n]{1,400}"|“[^”\n]{1,400}”|「[^」\n]{1,400}」|(?<![\w'])'[^'\n]{2,300}'(?!\w)"""
 )
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)[.!?](?=\s)|[。！？](?![。！？])")
+_SPELT_OUT = {
+    **{"gonna": "going to", "wanna": "want to", "bc": "because", "cuz": "because", "coz": "because", "u": "you"},
+    **{"cant": "can't", "wont": "won't", "shouldnt": "shouldn't", "weve": "we've", "im": "i'm", "ive": "i've"},
+    **{"idk": "not sure", "dunno": "not sure", "rn": "right now", "atm": "at the moment"},
+}
+_SHORTHAND = re.compile(rf"(?<!\S)(?:{'|'.join(_SPELT_OUT)})(?![\w./-]\w|\w)")
 _ITEM = re.compile(r"\s{0,8}(?:[-*•]\s+|\d{1,2}[.)]\s+|\d{1,2}、)")
 COLOURS = re.compile(r"\x1b\[[\d;]*m")
 _INVISIBLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\xa0\u200b\u3000\ufeff]")
 _HEADING = re.compile(r"^#{1,4} +\S.*", re.MULTILINE)
 _TEMPLATE = re.compile(r"---\r?\n|You are (?:an?|the) |Your (?:task|job|role) is |你是一[个名位]|<\w+>")
 _NOT_PROSE = re.compile(
-    r"""\s*(?:[>$➜│|┌└─{}<✔✖⚠@]|//|/\*|\#|\+\+\+|[+]\s?\d|\[?\d{4}-\d\d-\d\d[T ]\d|\[?\d\d:\d\d:\d\d|at\s\S+\s\(|File\s"
-    |npm\s(?:ERR|WARN|error|warn)|\[?(?:INFO|WARN|WARNING|ERROR|DEBUG|FATAL|FAILED|E)\b[\]: ]
+    r"""\s*(?:=\s|-->|thread\s'|panic:
+    |[>$➜│|┌└─{}<✔✖⚠@]|//|/\*|\#|\+\+\+|[+]\s?\d|\[?\d{4}-\d\d-\d\d[T ]\d|\[?\d\d:\d\d:\d\d|at\s\S+\s\(|File\s"
+    |Caused\sby:|npm\s(?:ERR|WARN|error|warn)|\[?(?:INFO|WARN|WARNING|ERROR|DEBUG|FATAL|FAILED|E)\b[\]: ]
     |\w+(?:Error|Exception|Warning):
     |(?:error|warning|hint|fatal|remote)(?:\[\w+\])?:|[\w./-]+:\d+[:\s])|\t|[ ]{4}|.*[;{}]\s*$""",
     re.VERBOSE,
@@ -57,14 +64,22 @@ def sentences(message: str) -> list[Sentence]:
 
 def split_sentences(line: str, *, listed: bool = False) -> list[Sentence]:
     """Those short enough to be a statement. A full stop inside code or a quotation ends nothing."""
-    blanked = _LITERAL.sub(lambda literal: "_" * len(literal[0]), line)
+    blanked = _LITERAL.sub(_blanked, line)
     ends = [0, *(end.end() for end in _SENTENCE_END.finditer(blanked)), len(line)]
     texts = (line[start:end].strip() for start, end in pairwise(ends))
     return [Sentence(text, plain(text), listed) for text in texts if 1 < len(text) <= MAX_SENTENCE]
 
 
+def _blanked(literal: re.Match[str]) -> str:
+    """A quotation that ends in a full stop also ends its sentence, if a capital follows."""
+    following = literal.string[literal.end() : literal.end() + 2]
+    ends = literal[0][-2:] in ('."', ".”") and following[:1] == " " and following.isupper()
+    return "_" * (len(literal[0]) - 1) + ("." if ends else "_")
+
+
 def plain(text: str) -> str:
-    return normal(_LITERAL.sub("_x_", text)).replace("**", "").lower()
+    words = normal(_LITERAL.sub("_x_", text)).replace("**", "").lower()
+    return _SHORTHAND.sub(lambda short: _SPELT_OUT[short[0]], words)
 
 
 def is_template(message: str) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple, cast
 
-from dreamkit.language.words import HAN, content_words
+from dreamkit.language.words import HAN, content_words, word_set
 from dreamkit.transcripts.wording import scoring
 from dreamkit.transcripts.wording.chinese import CHINESE
 from dreamkit.transcripts.wording.english import ENGLISH
@@ -19,9 +19,9 @@ Force = Literal["explicit", "weak", "passing"]
 """`weak` counts only when repeated, and `passing` was meant for one task."""
 Verdict = tuple[Kind, Force]
 
-BELIEF, BELIEF_WITH_CUE = 0.7, 0.25
-"""What the model must give a sentence, without and with a cue that marks it as standing. A "must" lies between."""
-_SCORED_CUES = ("lasting", "order", "rule", "requirement", "decision", "remember", "transient", "task", "points_back")
+BELIEF, BELIEF_WITH_MUST, BELIEF_WITH_CUE = 0.78, 0.4, 0.15
+"""What the model must give a sentence, alone, with a requirement, and with a cue that marks it as standing."""
+_SCORED_CUES = word_set("lasting order rule requirement decision remember general transient task points_back")
 _CUE_WORDS = frozenset(
     content_words("always never ever again don't not no please now from remember forget rule must should")
 )
@@ -30,6 +30,9 @@ _NUMBER = re.compile(r"\d+")
 _REASON = re.compile(r"\b(?:because|since|so that|reason|otherwise)\b|因为|原因|理由|否则|不然")
 _BEHAVIOUR = re.compile(r"\bmust (?!always|never).* (?:when|if|once) (?:it|the|there)\b")
 _DEFINITE = re.compile(r"(?:[a-z']+ ){1,3}(?:the|this|that|an?|it) (?!.*\b(?:always|never|every|each)\b)")
+_TO_REMEMBER = re.compile(r"\b(?:remember|in mind|forget) that (?!i\b).*\b(?:is|are|has|have)\b")
+_ABOUT_THE_TASK = re.compile(r"[^,;:]*\b(?:it|that|this|them)\b[^,;:]*[,;:]")
+_CLAUSE = re.compile(r"[,;:] | because | [—–-] |[，；：]")
 _COMMAND_NAME = re.compile(r"(?:p?npm|npx|yarn|git|pip|uv|pytest|ruff|mypy|kubectl|main)\b")
 
 
@@ -67,9 +70,23 @@ def statements(message: str) -> list[Statement]:
         sentence = own[position]
         if retracts(sentence.text):
             found = found[:-1]
-        if verdict and (statement := _worded(own, position, *verdict)):
+        opens_with_remark = verdict is None or (verdict[1] == "weak" and _ABOUT_THE_TASK.match(sentence.plain))
+        aside = _aside(sentence) if opens_with_remark else None
+        if statement := aside or (verdict and _worded(own, position, *verdict)):
             found.append(statement)
     return found
+
+
+def _aside(sentence: Sentence) -> Statement | None:
+    """A fact or a correction after an opening remark, as in "no wonder it is empty, the sandbox resets every night"."""
+    clause = _CLAUSE.split(sentence.text, 1)[1:]
+    if not clause or sentence.plain.count("_x_") != plain(clause[0]).count("_x_"):
+        return None
+    own = Sentence(clause[0].strip(), plain(clause[0].strip()))
+    verdict, whole = classify(own), Reading(sentence.text, sentence.plain)
+    if not verdict or verdict[1] != "weak" or any(map(whole.has, ("unmeant", "passing", "task"))):
+        return None
+    return _worded([own], 0, *verdict)
 
 
 def classify(sentence: Sentence, *, after_task: bool = False) -> Verdict | None:
@@ -110,6 +127,8 @@ class Reading:
         cues = [name for name in _SCORED_CUES if self.has(name)]
         cues += ["lasting order"] if self.has("lasting") and self.has("order") else []
         cues += ["standing"] if self._is_standing() else []
+        if self.grammar.order.match(self.bare):
+            cues += ["definite order" if _DEFINITE.match(self.bare) else "open order"]
         return scoring.features(self.text, self.bare, cues)
 
     def _is_standing(self) -> bool:
@@ -122,20 +141,37 @@ class Reading:
             return False
         return not (self.grammar.order.match(self.bare) and _DEFINITE.match(self.bare)) or self.has("requirement")
 
+    def _specifies_a_task(self) -> bool:
+        """As in "write a check: passwords must hold a digit"."""
+        lead, colon, _ = self.bare.partition(":")
+        return bool(colon and self.grammar.task.match(lead)) and not (self.has("lasting") or self.has("remember"))
+
     def explicit(self, after_task: bool) -> Verdict | None:
         if not self.has("hint"):
+            return None
+        if self._specifies_a_task():
             return None
         if self.has("gotcha"):
             return "gotcha", "explicit"
         label, belief = scoring.judge(self.features())
-        if belief < (BELIEF_WITH_CUE if self._is_standing() else BELIEF - 0.15 * self.has("requirement")):
+        if belief < BELIEF_WITH_CUE and _TO_REMEMBER.search(self.words) and not self.has("transient"):
+            return "knowledge", "explicit"
+        if belief < (
+            BELIEF_WITH_CUE if self._is_standing() else BELIEF_WITH_MUST if self.has("requirement") else BELIEF
+        ):
             # An order limited to one task is worth knowing of, in case the file has it as an entry.
             return ("rule", "passing") if self._is_standing() and self.is_passing() else None
         if not self._is_standing() and (after_task or self.has("task") or not self._is_general()):
             return "pattern", "weak"
-        if label == "decision" and not (self.has("decision") or self.has("settles")):
-            return None
-        return cast(Kind, label), "explicit"
+        if label == "decision" and not self._is_marked_as(label):
+            label = "knowledge" if self.has("remember") else "rule" if self.has("rule") else label
+        return (cast(Kind, label), "explicit") if self._is_marked_as(label) else None
+
+    def _is_marked_as(self, label: str) -> bool:
+        """Whether some word bears the model out, which on long and unfamiliar sentences is often too sure."""
+        if label == "decision":
+            return self.has("decision") or self.has("settles")
+        return self._is_standing() or any(map(self.has, ("sweeping", "requirement", "general", "lasting")))
 
     def weak(self) -> Verdict | None:
         if self.has("task"):
@@ -176,7 +212,8 @@ def _verdicts(own: list[Sentence]) -> Iterator[Verdict | None]:
 def _list_force(grammar: Grammar, lead: Sentence, verdict: Verdict | None) -> Verdict | None:
     if grammar.passing.search(lead.plain) or grammar.task.match(lead.plain):
         return "rule", "passing"
-    return verdict or (("rule", "explicit") if grammar.lasting.search(lead.plain) else None)
+    lasts = grammar.lasting.search(lead.plain) or grammar.remember.search(lead.plain)
+    return ("rule", "explicit") if lasts and (not verdict or verdict[1] == "weak") else verdict
 
 
 def _under(lead: Verdict | None, sentence: Sentence, verdict: Verdict | None) -> Verdict | None:

@@ -79,7 +79,7 @@ distill:
     in:
       - Summarise the merged pull requests as a standup note, grouped by author
       - summarise the merged pull requests as a standup note, grouped by author please
-  - find: [migration guide, $ARGUMENTS]
+  - find: [migration guide]
     in:
       - Write a migration guide for the cart module with before and after examples
       - Write a migration guide for the search module with before and after examples

@@ -1,0 +1,78 @@
+mine:
+  - {find: [分为单位], in: ["金额统一以分为单位存储，别再用浮点数了。"]}
+  - {find: [any], in: ["我说过很多次了，TypeScript 里不许写 any！"]}
+  - {find: [pinia], in: ["状态管理就定 Pinia 了，Vuex 不再维护。"]}
+  - {find: [i18n], in: ["今后所有页面文案都走 i18n，不要直接写中文。"]}
+  - {find: [develop], in: ["我们这个项目的约定是功能分支都从 develop 切出来。"]}
+  - {find: [脱敏], in: ["日志里的手机号一定要脱敏，切记。"]}
+  - {find: [幂等], in: ["凡是支付回调接口都得做幂等。"]}
+  - {find: [dayjs], in: ["下次记得用 dayjs，不要用 moment。"]}
+  - {find: [cos], in: ["跟老板确认过了，图片存储改用腾讯云 COS，因为 OSS 太贵。"]}
+  - {find: [单元测试], in: ["每个新接口都要配单元测试"]}
+  - {find: [凌晨], in: ["测试库每天凌晨三点会被重置。", "注意测试库每天凌晨三点重置"]}
+  - {find: [co-authored], in: ["stop adding the Co-Authored-By line to commits, I've told you this twice"]}
+  - {find: [mock], in: ["we don't mock the database in integration tests here. got burned by that last year"]}
+  - {find: [summar], in: ["No more summaries at the end of your replies, ever. I can read the diff."]}
+  - {find: [uv], in: ["this project uses uv, so never call pip directly"]}
+  - {find: [feature flag], in: ["Policy is that anything user-facing ships behind a feature flag."]}
+  - {find: [graphql], in: ["Final call: REST, not GraphQL. The mobile team has no capacity to learn it."]}
+  - {find: [generated], in: ["Files under src/generated should never be edited by hand."]}
+  - {find: [alt], in: ["in future add alt text to every image you insert"]}
+  - {find: [soft], in: ["We chose soft deletes for orders so that finance can audit them."]}
+  - {find: [snake_case], in: ["NEVER use camelCase for DB columns, ALWAYS snake_case"]}
+  - {find: [ask], in: ["Before adding a dependency, always ask me first."]}
+  - {find: [openssl-legacy], in: [[{fail: yarn build, with: "Error: error:0308010C:digital envelope routines::unsupported"}, $ export NODE_OPTIONS=--openssl-legacy-provider, $ yarn build], [{fail: yarn build, with: "Error: error:0308010C:digital envelope routines::unsupported"}, $ export NODE_OPTIONS=--openssl-legacy-provider && yarn build]]}
+  - {find: [docker compose up], in: [[{fail: yarn e2e, with: "Error: connect ECONNREFUSED 127.0.0.1:6379"}, $ docker compose up -d redis, $ yarn e2e], [{fail: yarn e2e, with: "Error: connect ECONNREFUSED 127.0.0.1:6379"}, $ docker compose up -d redis, $ yarn e2e]]}
+  - in: ["隔壁组决定全部迁到 Go 了，真能折腾。"]
+  - in: ["页面一直在转圈，永远加载不出来。"]
+  - in: ["每次点提交都会报 500。"]
+  - in: ["把提示语改成“密码必须包含数字”。"]
+  - in: ["记住密码那个复选框的样式不对。"]
+  - in: ["不要急，慢慢来。"]
+  - in: ["产品还没决定用哪个方案。"]
+  - in: ["你怎么总是忘记加分号"]
+  - in: ["今天别动支付模块，小王在改。"]
+  - in: ["这个按钮一定要在今天改完。"]
+  - in: ["Add a 'Remember me' checkbox to the login form."]
+  - in: ["The customer decided to cancel, so the order shows as void."]
+  - in: ["Google always returns a 302 for that endpoint, weird."]
+  - in: ["My old boss used to say never deploy on a Monday."]
+  - in: ["I decided to take a break, back in 20."]
+  - in: ["Write a function that always returns a sorted list."]
+  - in: ["As a rule of thumb, what do people use for this?"]
+  - in: ["Add an eslint rule for unused imports."]
+  - in: ["never gonna finish this today haha"]
+  - in: ["If we decided to use Redis we'd need another box."]
+  - in: ["You said you'd always run the tests, did you?"]
+  - in: ["Don't worry about it.", "Don't worry about it."]
+  - in: ["Fix the failing test in cart.spec.ts", "Fix the failing test in cart.spec.ts"]
+  - in: ["the build is broken again", "the build is broken again"]
+  - in: ["还是不行，报一样的错", "还是不行，报一样的错"]
+distill:
+  - find: [version, changelog, publish]
+    in:
+      - [$ yarn version --new-version 3.1.0, $ npx conventional-changelog -p angular -i CHANGELOG.md -s, $ git tag v3.1.0, $ git push --tags, $ yarn publish]
+      - [$ yarn version --new-version 3.2.0, $ npx conventional-changelog -p angular -i CHANGELOG.md -s, $ git tag v3.2.0, $ git push --tags, $ yarn publish]
+  - find: [makemigrations, migrate]
+    in:
+      - [$ python manage.py makemigrations orders, $ python manage.py migrate, $ python manage.py dumpdata orders -o fixtures/orders.json]
+      - [$ python manage.py makemigrations users, $ python manage.py migrate, $ python manage.py dumpdata users -o fixtures/users.json]
+  - find: [xgettext, msgfmt]
+    in:
+      - [$ xgettext -o po/app.pot src/*.py, $ msgmerge -U po/de.po po/app.pot, {edit: po/de.po}, $ msgfmt po/de.po -o mo/de.mo]
+      - [$ xgettext -o po/app.pot src/*.py, $ msgmerge -U po/ja.po po/app.pot, {edit: po/ja.po}, $ msgfmt po/ja.po -o mo/ja.mo]
+  - find: [miniprogram-ci]
+    in:
+      - [$ yarn build:weapp, $ npx miniprogram-ci upload --pp dist --uv 1.0.1, $ ./scripts/notify.sh 1.0.1]
+      - [$ yarn build:weapp, $ npx miniprogram-ci upload --pp dist --uv 1.0.2, $ ./scripts/notify.sh 1.0.2]
+  - find: [gh pr checkout]
+    in:
+      - [$ gh pr checkout 81, $ yarn install --frozen-lockfile, $ yarn e2e, $ gh pr review 81 --approve]
+      - [$ gh pr checkout 97, $ yarn install --frozen-lockfile, $ yarn e2e, $ gh pr review 97 --approve]
+  - {find: [接口文档], in: ["给 orders 模块生成接口文档，包含请求示例和错误码", "给 coupons 模块生成接口文档，要包含请求示例和错误码"]}
+  - {find: [accessib], in: ["Audit the checkout page for accessibility problems and list them by severity", "Audit the profile page for accessibility problems and list them by severity"]}
+  - {find: [release notes], in: ["Draft release notes from the commits since the last tag, grouped by feature and fix", "draft the release notes from commits since last tag (group by feature / fix)"]}
+  - in: [[$ find . -name '*.vue', $ head -50 src/App.vue, $ wc -l src/App.vue, $ sed -n 1,80p src/main.ts], [$ find . -name '*.ts', $ head -20 src/a.ts, $ wc -l src/a.ts, $ sed -n 1,40p src/b.ts]]
+  - in: [[$ docker ps, $ docker logs web, $ docker inspect web], [$ docker ps, $ docker logs db, $ docker inspect db]]
+  - in: ["还是不行，报一样的错，你再看看", "还是不行，报一样的错，你再看看"]
+  - in: ["Thanks, that is exactly what I wanted", "Thanks, that is exactly what I wanted"]

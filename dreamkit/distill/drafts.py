@@ -117,7 +117,7 @@ def base_name(workflow: Workflow) -> str:
     shared = _shared_words(workflow)
     names = [step.name for step in workflow.steps]
     telling = [name.rpartition("__")[2].lower() for name in names if not is_everyday(name)] or names
-    ends = re.findall(r"[a-z][a-z\d]*", " ".join([*telling[:1], *telling[-1:]]))
+    ends = re.findall(r"[a-z][a-z\d]+", " ".join([*telling[:1], *telling[-1:]]))
     steps = [word for word in ends if word not in _NOT_IN_NAMES]
     words = [word for word in shared if re.fullmatch(r"[a-z]{2,15}", word)][:3]
     words = words or list(dict.fromkeys(steps))[:5] or ["request", digest(*shared)[:6]]

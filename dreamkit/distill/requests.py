@@ -24,9 +24,9 @@ _RARE_WORDS, _COMPARED = 4, 12
 _SMALL_TALK = stems(
     """please pls thanks thank ok okay yes no good great looks go ahead continue keep going carry proceed can could now
     again still try fix it's let's all do make sure work works working help that's sounds perfect next step left off
-    hmm hey hi oh ah yeah yep nope well quite bit little something anything thing things different another way just really
-    actually maybe like love look take give wrong right same exactly mean meant said earlier previous last conversation
-    session pick back think better one more time didn't doesn't isn't not
+    hmm hey hi oh ah yeah yep nope well quite bit little something anything thing things different another way just
+    really actually maybe like love look take give wrong right same exactly mean meant said earlier previous last
+    conversation session pick back think better one more time didn't doesn't isn't not
     请 帮 一下 继续 谢谢 好 好的 可以 麻烦 然后 再 还是 不行 不对 看 看看 哪里 问题 试试 怎么 什么 刚才 重新 一遍 接着
     报错 原因 导致 方案"""
 )
@@ -34,22 +34,27 @@ _REMARK = cue(
     r"""(?:i|i'm|i've|we|we're|it|it's|that|that's|this|the|there|my|our|you|why|thanks?|sorry|no|yes|yeah|looks|good
     |great|perfect|nice|still|same|hello|don't|(?:what|how|where|is|does) .*\b(?:this|that|it))\b""",
     r"(?:\S+ ){1,4}(?:is|are|was|were|keeps|seems|doesn't|isn't|fails|failed)\b|.{0,15}makes sense",
+    r"give (?:me|it|us) a (?:min|sec|moment|while|few)",
 )
 _VERBS = word_set(
-    """add analyse analyze archive audit backport benchmark build bump calculate categorise categorize check clean collect
-    commit compare compile compute convert count create cut debug deploy describe diff do document double-check download
-    draft draw estimate evaluate explain export extract fetch fill find fix flag format gather generate get give go grab
-    group identify import inspect investigate lint list load look make measure merge migrate open optimise optimize
-    outline plot polish post prep prepare print produce profile proofread publish pull push put rank read rebase rebuild
-    refactor refresh regenerate release remove rename report rerun reset review rewrite run scaffold scan search send set
-    ship show sort split summarise summarize sync tag take tell test tidy trace translate triage turn update upgrade
-    upload validate verify walk write which what what's who how"""
+    """add analyse analyze archive audit backport benchmark build bump calculate categorise categorize check clean
+    collect commit compare compile compute convert count create cut debug deploy describe diff do document
+    double-check download draft draw estimate evaluate explain export extract fetch fill find fix flag format
+    gather generate get give go grab group identify import inspect investigate lint list load look make measure
+    merge migrate open optimise optimize outline plot polish post prep prepare print produce profile proofread
+    publish pull push put rank read rebase rebuild refactor refresh regenerate release remove rename report
+    rerun reset review rewrite run scaffold scan search send set ship show sort split summarise summarize sync
+    tag take tell test tidy trace translate triage turn update upgrade upload validate verify walk write which
+    what what's who how"""
 )
-_CLAUSE_OPENING = re.compile(r"(?:^|[,:;] |\b(?:please|(?:can|could|would) you) (?=\w))([a-z'-]+)(?=( \w+)?)")
+_CLAUSE_OPENING = re.compile(r"(?:^|[,:;] |\b(?:and|then|please|(?:can|could|would) you) )([a-z'-]+)(?=( \w+)?)")
+_NO_ORDER = re.compile(r"\w+(?:ed|ing|ly)|hope|love|like|hate|guess|think|got|saw|found|seems|maybe|wow")
+_VERB_ENDING = re.compile(r"\w{4}(?:ate|i[sz]e|ify)$")
 _OBJECT_OPENINGS = (" the", " a", " an", " all", " every", " each", " our", " my", " these")
 _POLITE = re.compile(
     r"^(?:(?:hey|hi|ok|okay|now|also|then|again|please|pls|can you|could you"
-    r"|would you|let's|time to|i need you to|i want you to|i need|i want|i'd like)[,:]? )+"
+    r"|would you|let's|time to|i need you to|i want you to|i need|i want"
+    r"|i'd like you to|i'd like)[,:]? )+"
 )
 _WISH = re.compile(r"please|pls|you|time to|need|want|like")
 _GREETING = re.compile(
@@ -150,12 +155,12 @@ def _asks(sentence: Sentence) -> bool:
     if HAN.search(text):
         return bool(_CHINESE_ASK.search(text))
     order = _POLITE.sub("", text)
-    is_wish = _WISH.search(text.removesuffix(order))
+    is_wish = _WISH.search(sentence.plain.removesuffix(order))
     return not _REMARK.match(order) and len(text.split()) > 2 and bool(is_wish or _has_imperative(order))
 
 
 def _has_imperative(text: str) -> bool:
-    """An unlisted verb shows by the object that follows it, as in "reindex the authors"."""
+    """An unlisted verb shows by its ending or by the object that follows it, as in "reindex the authors"."""
     opening = _CLAUSE_OPENING.findall(text)
-    unlisted = bool(opening) and opening[0][1] in _OBJECT_OPENINGS and bool(stems(opening[0][0]))
-    return any(word in _VERBS for word, _ in opening) or (unlisted and not opening[0][0].endswith(("ed", "ing")))
+    unlisted = (w for w, after in opening[:1] if (after in _OBJECT_OPENINGS and stems(w)) or _VERB_ENDING.search(w))
+    return any(word in _VERBS for word, _ in opening) or any(not _NO_ORDER.fullmatch(word) for word in unlisted)

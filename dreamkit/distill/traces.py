@@ -86,8 +86,13 @@ def _with_subcommands(found: list[Trace], least: int) -> list[Trace]:
     """A word is a subcommand if it recurs, and `least` conversations also give its program another one."""
     given: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
     for trace in found:
-        for step in {act.step for act in trace.acts}:
-            if (step.verb or least > 1) and not _TAKES_VALUES.search(step.name) and (word := step.next_word):
+        for step in (act.step for act in trace.acts):
+            if (
+                (step.verb or least > 1)
+                and len(step.words) > 1
+                and not _TAKES_VALUES.search(step.name)
+                and (word := step.next_word)
+            ):
                 given[step.name][trace.conversation.thread].add(word)
     verbs = {
         name: {word for word, threads in Counter(chain(*own.values())).items() if threads > 1}

@@ -19,6 +19,7 @@ _TOKEN = re.compile(
 _HEREDOC = re.compile(r"<<-? ?['\"]?(\w+)['\"]?")
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
 _BARE_WORD = re.compile(r"[a-z][a-z:_-]*\d?[a-z]*")
+_ONE_CALL = re.compile(r"""["'](?!print|console|cat\b|puts)([\w:.]++)\([^;\n]*\)["']""")
 _PAGERS = word_set("head tail grep less more cat wc")
 _LOOKS = _PAGERS | word_set(
     """ls ll dir tree find fd rg ag egrep sed awk cut sort uniq tr nl bat stat file du df pwd which whereis type echo
@@ -41,9 +42,9 @@ _RUNNERS = frozenset((tool, "run") for tool in ("uv", "poetry", "pipenv", "pdm")
 _WITH_SUBCOMMAND = word_set(
     """git npm pnpm yarn bun make just cargo go docker docker-compose podman kubectl helm terraform gh glab aws gcloud
     az pip pip3 uv poetry mvn gradle gradlew dotnet alembic prisma fly flyctl brew apt apt-get systemctl manage.py rails
-    rake mix ruff twine dbt flutter wrangler artisan bundle composer conda deno heroku pulumi vercel netlify"""
+    rake mix ruff twine dbt flutter wrangler R artisan bundle composer conda deno heroku pulumi vercel netlify"""
 )
-_WITH_TWO = word_set("gh glab aws gcloud az")
+_WITH_TWO = word_set("gh glab aws gcloud az R")
 _GROUPS = word_set("compose rollout mod migrate db workspace")
 _FLAGS_WITH_VALUE = word_set("-C -c -f -n --filter --prefix --namespace --context -w --workspace -u")
 
@@ -145,6 +146,8 @@ def _named(words: list[str]) -> tuple[str, Role, str]:
     program, *rest = _unwrapped(words)
     if program == "ssh":
         return _remote(rest)
+    if program in _WRAPPERS and len(rest) == 2 and (call := _ONE_CALL.fullmatch(rest[1])):
+        return f"{program} {call[1]}", "work", ""
     if program in _LOOKS or program in _WRAPPERS or rest[-1:] in (["--help"], ["--version"]):
         return program, "look", ""
     if program in _CHORES or _ASSIGNMENT.match(program):
@@ -166,6 +169,13 @@ def _named(words: list[str]) -> tuple[str, Role, str]:
     deep = program in _WITH_TWO or (not _GROUPS.isdisjoint(given[:1]) and program != "make")
     name = [program, *given[:1], *filter(_BARE_WORD.fullmatch, given[1 : 1 + deep])]
     looks = name[-1] in _LOOKING_VERBS and program not in ("make", "just", "go") and name[-2] != "rollout"
+    # After `exec` come the container and then what runs in it.
+    if (
+        name[-1] == "exec"
+        and program in ("docker", "docker-compose", "podman", "kubectl")
+        and (inside := given[len(name) :])
+    ):
+        name.append(inside[0].rpartition("/")[2])
     return " ".join(name), "inspect" if looks else "work", ""
 
 

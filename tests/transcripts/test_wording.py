@@ -117,7 +117,7 @@ def test_any_text_can_be_read(pieces):
     assert all(found.text.strip() for found in statements(text))
 
 
-@pytest.mark.parametrize("stamp", ["9999-12-31T23:59:59-12:00", 9e13, -1, "soon", None])
+@pytest.mark.parametrize("stamp", ["9999-12-31T23:59:59-12:00", 1e15, -1, "soon", None])
 def test_an_impossible_time_is_unknown(stamp):
     assert seconds(stamp) is None
 

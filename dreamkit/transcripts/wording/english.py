@@ -133,12 +133,14 @@ ENGLISH = Grammar(
         |inclined
         |(?:nothing is|not|isn't) (?:yet )?(?:settled|final)|idea(?=:)|never (?:in my|before have|have i)
         |hypothetical\w*|suppose|imagine|undecided|tbd|if (?:we|i) (?:ever |had )?(?:decided?|chose|went|were|go with
-        |switch\w*)|(?:n't|not|never|to) (?:yet |really |been )?decided?|(?:nothing|nobody|no one)(?:'s| is| has)?
+        |switch\w*)|(?:\w+n't|not|never|to) (?:yet |really |been )?decided?|(?:nothing|nobody|no one)(?:'s| is| has)?
         (?: been)? decided|no decision|no idea|still (?:deciding|debating|discussing|open)|lol|lmao|haha\w*
         |just kidding|jk|(?:i|we|it|they) used to|back (?:then|when)|at my (?:last|old|previous)|would be nice)\b
         |[😂🤣😅😉]""",
         # The README says always…
-        r"""(?<!\bi )(?<!\bwe )(?<!i've )(?<!\bthat )\b(?:says|(?<=s )say|said|claims? that|claimed|wrote|writes(?=:)
+        r"""(?<!\bi )(?<!\bwe )(?<!i've )(?<!\bhave )(?<!\bthat )\b(?:says|(?<=s )say|said|claims? that|claimed|wrote
+        |(?:writes
+        |emailed|replied|messaged|commented|posted)(?=:)
         |suggest(?:s
         |ed)|recommend(?:s|ed)|thinks|insists|argues|told (?:me|us)|tells (?:me|us|you)|saying|according to|reads(?=:)
         |states?(?= that|:))(?=[ ,:])(?=.*\b(?:always|never|must|should|remember|decided|don't|do not|from now on|every
@@ -197,6 +199,7 @@ ENGLISH = Grammar(
         rf"""\b(?:you|we)(?:'re| are)? (?:{_MODAL}|may|can|to) (?:always|never)\b(?<!can always)
         (?! (?:have \w+(?:ed|en)|tell|remember|be sure)\b)""",
         r"\b(?:you|we) (?:can't|cannot|mustn't|shouldn't|don't) ever (?!get|see|seem|know)\w",
+        r"^(?:from now on|going forward),? (?!(?:i|i'm|i'll|it|it's|that|this|the|with|things)\b)\w+ \w",
         # We always squash
         rf"{_OPENS}(?:(?:here|{_LASTING}) )?we (?:always|never) (?!{_EXPERIENCE})(?:{_VERB})",
         # I never want…
@@ -236,7 +239,7 @@ ENGLISH = Grammar(
         rf"""^{_SOFT}(?:don't|do not|dont) .{{3,150}}\b(?:ever|again|without (?:asking|checking with|my|approval
         |permission)|unless i)\b""",
         # Stop adding headers, I've told you twice
-        rf"""{_SAID_BEFORE}.{{0,40}}[,:—] ?(?!(?:it|that|this|i)\b)\w+ \w+
+        rf"""{_SAID_BEFORE}.{{0,40}}[,:—] ?(?!(?:it|that|this|i)\b)[\w']+ \w+
         |^{_SOFT}(?:stop \w+ing|no \w|{_IMPERATIVE}).*{_SAID_BEFORE}""",
         # We don't mock the database here
         r"""^we (?:(?:only|don't|do not) (?!have|need|know|see|get|want)\w+|use|write|prefer) .{2,50} here\b

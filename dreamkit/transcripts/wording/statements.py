@@ -80,13 +80,14 @@ def statements(message: str) -> list[Statement]:
 def _aside(sentence: Sentence) -> Statement | None:
     """A fact or a correction after an opening remark, as in "no wonder it is empty, the sandbox resets every night"."""
     clause = _CLAUSE.split(sentence.text, 1)[1:]
-    if not clause or sentence.plain.count("_x_") != plain(clause[0]).count("_x_"):
+    if not clause or sentence.plain.endswith("?"):
         return None
     own = Sentence(clause[0].strip(), plain(clause[0].strip()))
-    verdict, whole = classify(own), Reading(sentence.text, sentence.plain)
-    if not verdict or verdict[1] != "weak" or any(map(whole.has, ("unmeant", "passing", "task"))):
+    verdict = classify(own) if own.plain.count("_x_") == sentence.plain.count("_x_") else None
+    if not verdict or verdict[1] != "weak":
         return None
-    return _worded([own], 0, *verdict)
+    whole = Reading(sentence.text, sentence.plain)
+    return None if any(map(whole.has, ("unmeant", "passing", "task"))) else _worded([own], 0, *verdict)
 
 
 def classify(sentence: Sentence, *, after_task: bool = False) -> Verdict | None:
@@ -153,6 +154,8 @@ class Reading:
             return None
         if self.has("gotcha"):
             return "gotcha", "explicit"
+        if not (self._is_marked_as("rule") or self._is_marked_as("decision")):
+            return None
         label, belief = scoring.judge(self.features())
         if belief < BELIEF_WITH_CUE and _TO_REMEMBER.search(self.words) and not self.has("transient"):
             return "knowledge", "explicit"

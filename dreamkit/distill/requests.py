@@ -112,7 +112,8 @@ def _pieces(words: frozenset[str]) -> frozenset[str]:
 
 
 def _likeness(first: frozenset[str], second: frozenset[str]) -> float:
-    return len(first & second) / len(first | second)
+    shared = len(first & second)
+    return shared / (len(first) + len(second) - shared)
 
 
 def _groups(words: dict[str, frozenset[str]]) -> Iterator[list[str]]:

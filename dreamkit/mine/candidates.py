@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -71,7 +72,7 @@ class Candidate:
         """The entry without its tags. A decision says when it was made."""
         lead = self.lead
         text = secrets.redact(lead.text)
-        undated = lead.kind == "decision" and not any(len(word) == 10 and word[4] == "-" for word in text.split())
+        undated = lead.kind == "decision" and not re.search(r"\d{4}-\d\d-\d\d", text)
         return f"{day(lead.quote.time)}: {text}" if undated else text
 
     @property

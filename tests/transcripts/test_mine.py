@@ -299,3 +299,8 @@ def test_the_command_ends_with_dreams_report_and_writes_nothing(tmp_path, projec
     assert main([*command, "--days", "0.1"]) == 0
     assert "Widen it with --days" in capsys.readouterr().err
     assert not (project / "MEMORY.md").exists()
+
+
+def test_a_decision_that_names_its_day_gets_no_second_date(mined):
+    [proposal] = mined(["昨天我们决定用 Nginx 做网关"])
+    assert proposal.text.count("2027-") == 1

@@ -83,8 +83,8 @@ def _aside(sentence: Sentence) -> Statement | None:
     if not clause or sentence.plain.endswith("?"):
         return None
     own = Sentence(clause[0].strip(), plain(clause[0].strip()))
-    verdict = classify(own) if own.plain.count("_x_") == sentence.plain.count("_x_") else None
-    if not verdict or verdict[1] != "weak":
+    is_outside_quotes = own.plain.count("_x_") == sentence.plain.count("_x_")
+    if not (is_outside_quotes and (verdict := Reading(own.text, own.plain).weak())):
         return None
     whole = Reading(sentence.text, sentence.plain)
     return None if any(map(whole.has, ("unmeant", "passing", "task"))) else _worded([own], 0, *verdict)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import mmap
 import re
 import sqlite3
 from collections.abc import Iterable
@@ -44,8 +45,12 @@ class Eraser:
         """The numbers of the lines that hold a secret."""
         return [] if self(text) == text else [n for n, line in enumerate(text.split("\n"), 1) if self(line) != line]
 
-    def is_in(self, data: bytes) -> bool:
-        return bool(self._anywhere.search(data.decode(errors="ignore")))
+    def is_in(self, path: Path) -> bool:
+        """Whether a file of any kind and size holds a distinctive secret."""
+        if not path.is_file() or not path.stat().st_size:
+            return False
+        with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+            return bool(re.search(self._anywhere.pattern.encode(errors="replace"), data, re.IGNORECASE))
 
     def database(self, path: Path) -> None:
         """Clears every text cell of a SQLite file, then its free pages and write-ahead log."""

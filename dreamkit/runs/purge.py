@@ -39,7 +39,7 @@ def purge(run: Run) -> list[str]:
             if file.relative_to(home()).parts[0] not in _NOT_STATE and file != run.folder / "steps.json":
                 _erase_file(file, eraser)
         _erase_steps(run, eraser)
-    return [str(file) for file in files if file.exists() and eraser.is_in(file.read_bytes())]
+    return [str(file) for file in files if eraser.is_in(file)]
 
 
 def _erase_steps(run: Run, eraser: Eraser) -> None:

@@ -147,9 +147,20 @@ def test_a_redacted_or_pruned_secret_is_cleared_and_what_remains_is_listed(agent
     assert agent.sees() == ["The staging key is [REDACTED] for now"]
     assert TOKEN.lower() not in json.dumps(agent.state()).lower()
     files = [*agent.files(), *filter(lambda path: path.is_file(), made_up_home.rglob("*"))]
-    assert [file for file in files if TOKEN.lower().encode() in file.read_bytes().lower()] == []
-    listed = [note for note in run.notes if "remains in" in note]
+    holding = [file for file in files if TOKEN.lower().encode() in file.read_bytes().lower()]
+    assert [file for file in holding if file.suffix != ".bin" or str(file) not in " ".join(run.notes)] == []
+    listed = [note for note in run.notes if "remains in" in note and ".bin" not in note]
     assert len(listed) == (agent.provider in ("qdrant-server", "pgvector", "chroma-server", "other"))
+
+
+@pytest.mark.parametrize("agent", ["chroma live"], indirect=True)
+def test_a_secret_in_the_padding_of_chromas_index_is_listed(agent):
+    agent.add(f"Ran export KEY={TOKEN}")
+    index = next(file for file in agent.files() if file.name == "data_level0.bin")
+    index.with_name("padding.bin").write_bytes(b"\0\xff" + TOKEN.encode())
+    store = agent.open()
+    run = dk.apply(plan_of(store, prune(store, *store.memories()["text"])))
+    assert "padding.bin" in " ".join(run.notes)
 
 
 @pytest.mark.parametrize("agent", [*BY_CONFIG, "platform config"], indirect=True)

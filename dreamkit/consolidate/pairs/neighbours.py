@@ -33,7 +33,7 @@ class Links(NamedTuple):
 
     def codes(self) -> np.ndarray:
         """One number for each pair."""
-        return self.first << _BITS | self.second
+        return np.asarray(self.first << _BITS | self.second)
 
 
 def links(keys: np.ndarray, vectors: np.ndarray, model: str) -> Links:

@@ -55,6 +55,10 @@ class Points(ABC):
         """Overwrite the logs and free space in which old text lingers; returns what is out of reach."""
         return []
 
+    def index_files(self) -> list[Path]:
+        """Files that should hold no text, but may."""
+        return []
+
 
 class Backend(ABC):
     address: Address

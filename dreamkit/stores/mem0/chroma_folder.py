@@ -110,6 +110,10 @@ class _FolderPoints(ChromaPoints):
         done = subprocess.run(command, capture_output=True, check=False)
         return [f"the log and free pages of {file}"] if done.returncode else []
 
+    def index_files(self) -> list[Path]:
+        """The vector index pads its files with whatever was in the process's memory."""
+        return sorted(Path(self.client.get_settings().persist_directory).glob("*/*.bin"))
+
 
 def _payloads(db: sqlite3.Connection, segment: str) -> dict[str, Fields]:
     ids = db.execute("SELECT embedding_id FROM embeddings WHERE segment_id = ?", [segment]).fetchall()

@@ -160,6 +160,7 @@ class _Mem0Writer(RowWriter):
             payloads = self.points.payloads()
             holders = {id: f"memory {id}" for id in sorted(payloads) if _holds(payloads[id], eraser)}
             places = [*holders.values(), *self.points.compact()]
+            places += [str(file) for file in self.points.index_files() if eraser.is_in(file)]
             if self._entities:
                 places += entities.erase(self._entities, eraser, holders) + self._entities.compact()
             place = self._history(ids)

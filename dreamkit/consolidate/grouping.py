@@ -2,15 +2,21 @@
 
 from __future__ import annotations
 
+import heapq
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
 
+import numpy as np
+
 from dreamkit.consolidate.candidates import CROWD
 from dreamkit.consolidate.evidence import Evidence
+from dreamkit.consolidate.pairs.judge import merge_scores
 
 COVERED = 0.5
 WEAKEST_LINK = 0.5
 """Members joined by way of others must still reach this share of the threshold with each other."""
+_BREAK_EVEN = 0.8
+"""The share of the threshold that the pairs between two groups must reach on average for the two to join."""
 Pair = tuple[int, int]
 Group = tuple[int, ...]
 
@@ -26,7 +32,7 @@ def merge_groups(
     covers = evidence.covers
     weak = {
         (a, b): score
-        for (a, b), score in evidence.above(evidence.merge, threshold * weakest).items()
+        for (a, b), score in _related(evidence, threshold, weakest).items()
         if a not in taken and b not in taken
         if (a not in pinned or covers.get((a, b), 0) >= COVERED)
         and (b not in pinned or covers.get((b, a), 0) >= COVERED)
@@ -35,7 +41,7 @@ def merge_groups(
     strong = [pair for pair, score in weak.items() if score >= threshold]
     crowds = _crowds(strong, covers, pinned)
     crowded = {member for crowd in crowds for member in crowd}
-    return crowds + cliques((pair for pair in strong if crowded.isdisjoint(pair)), weak.__contains__)
+    return crowds + best_cliques({pair: s for pair, s in weak.items() if crowded.isdisjoint(pair)}, threshold)
 
 
 def timelines(evidence: Evidence, threshold: float, taken: Collection[int]) -> list[Group]:
@@ -58,6 +64,41 @@ def cliques(pairs: Iterable[Pair], related: Callable[[Pair], bool]) -> list[Grou
             if all(related((a, b) if a < b else (b, a)) for a in one for b in other):
                 group_of |= dict.fromkeys(one + other, tuple(sorted(one + other)))
     return list({group[0]: group for group in group_of.values()}.values())
+
+
+def best_cliques(scores: Mapping[Pair, float], threshold: float) -> list[Group]:
+    """Joins whichever two groups gain most, if each of the one has a score with each of the other.
+
+    A third wording thus joins its two likes before a slightly closer stranger can pair off with it.
+    """
+    level = threshold * _BREAK_EVEN
+    # For two groups, what joining them gains and their best score.
+    links: dict[Group, dict[Group, tuple[float, float]]] = defaultdict(dict)
+    for (a, b), score in scores.items():
+        links[a,][b,] = links[b,][a,] = (score - level, score)
+    queue: list[tuple[float, Group, Group]] = [
+        (level - s, (a,), (b,)) for (a, b), s in scores.items() if s >= threshold
+    ]
+    heapq.heapify(queue)
+    while queue:
+        _, one, other = heapq.heappop(queue)
+        if one not in links or other not in links:
+            continue
+        joined, mine, theirs = tuple(sorted(one + other)), links.pop(one), links.pop(other)
+        links[joined] = {}
+        for third in (third for third in mine if third in theirs and third in links):
+            gain, best = mine[third][0] + theirs[third][0], max(mine[third][1], theirs[third][1])
+            links[joined][third] = links[third][joined] = (gain, best)
+            if gain >= 0 and best >= threshold:
+                heapq.heappush(queue, (-gain, joined, third))
+    return [group for group in links if len(group) > 1]
+
+
+def _related(evidence: Evidence, threshold: float, weakest: float) -> dict[Pair, float]:
+    """The pairs that may share a group. One that only its surroundings put in doubt may fall short twice more."""
+    least = threshold * weakest
+    floors = np.where(merge_scores(evidence.verdicts) >= least, least * weakest**2, least)
+    return evidence.above(np.where(evidence.merge >= floors, evidence.merge, -1), 0)
 
 
 def _crowds(pairs: list[Pair], covers: Mapping[Pair, float], pinned: Collection[int]) -> list[Group]:

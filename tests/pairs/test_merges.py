@@ -3,7 +3,7 @@ import pytest
 from benchmarks import corpus
 from dreamkit.consolidate.audit import audit
 from dreamkit.consolidate.drafts import draft
-from dreamkit.consolidate.grouping import cliques
+from dreamkit.consolidate.grouping import best_cliques, cliques
 from dreamkit.language.words import content_words
 from tests.pairs.stores import kinds, only, plan
 
@@ -57,6 +57,16 @@ def test_groups_are_not_chained_through_a_middle_member():
     assert cliques([(0, 1), (1, 2)], {(0, 1), (1, 2)}.__contains__) == [(0, 1)]
     found = plan("Enjoys crosswords", "Enjoys crosswords and kayaking", "Enjoys kayaking")
     assert not any({"m0", "m2"} <= set(proposal.memory_ids) for proposal in found)
+
+
+def test_a_wording_joins_its_two_likes_rather_than_a_slightly_closer_stranger():
+    scores = {(0, 1): 0.99, (0, 2): 0.9, (1, 2): 0.9, (2, 3): 0.95}
+    assert best_cliques(scores, 0.5) == [(0, 1, 2)]
+
+
+@pytest.mark.parametrize("third", [{(1, 2): 0.9}, {(1, 2): 0.55, (0, 2): 0.1}, {(1, 2): 0.45, (0, 2): 0.45}])
+def test_a_group_takes_no_member_that_is_unrelated_to_one_or_weakly_tied_to_all(third):
+    assert best_cliques({(0, 1): 0.99, **third}, 0.5) == [(0, 1)]
 
 
 def test_facts_of_one_shape_about_different_people_are_left_alone():

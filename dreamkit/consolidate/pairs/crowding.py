@@ -43,7 +43,9 @@ def _in_a_crowd(rows: np.ndarray, own: np.ndarray, behind: np.ndarray) -> np.nda
     similarity, entailment = rows[:, judge.SIMILARITY], np.nan_to_num(rows[:, judge.ENTAILMENT], nan=0.5)
     overlap = rows[:, OVERLAP] / rows[:, :CONFLICT].sum(axis=1).clip(1e-3)
     closeness = 12 * (similarity - 0.72) - 50 * (0.61 - similarity).clip(0) - 15 * behind
-    meaning = 1.5 * (entailment - 0.5) - 6.5 * (rows[:, judge.UNMATCHED] - 0.3) - 1.5 * overlap
+    # On one theme most texts loosely imply each other, so only near certainty tells.
+    loose = np.nan_to_num(0.25 + 1.5 * ((0.97 - rows[:, judge.ENTAILMENT]) / 0.12).clip(0, 1))
+    meaning = 1.5 * (entailment - 0.5) - loose - 4 * (rows[:, judge.UNMATCHED] - 0.3) - 1.5 * overlap
     odds: np.ndarray = np.minimum(0.8 + 0.15 * own + closeness + meaning, own + _MOST_RAISED)
     return odds
 

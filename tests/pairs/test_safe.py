@@ -35,6 +35,12 @@ def test_no_setting_makes_them_safe(settings):
         ("Bram Okoye is the treasurer of Elm Club", "The treasurer of Elm Club is Bram Okoye"),
         ("Do not edit `lock.json`, because a script writes it", "Never edit `lock.json`"),
         ("Has a six-year-old nephew named Ivo", "Has a nephew"),
+        ("We opted not to renew the lease, because the rent doubled", "We decided not to renew the lease"),
+        ("User likes cider better than ale", "Prefers cider to ale"),
+        ("Staff log in with a one-time password", "Staff log in with an OTP"),
+        ("The manual is printed in Polish, Czech and Dutch", "The manual is printed in Czech"),
+        ("On Windows the installer crashes at the last step", "The installer crashes on Windows"),
+        ("Bought a new gravel bike", "Bought a new bike"),
         ("用户喜欢吃榴莲。", "喜欢吃榴莲"),
     ],
 )

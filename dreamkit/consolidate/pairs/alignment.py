@@ -25,10 +25,13 @@ _RETRACTIONS = (lexicon.PAST_STATES - {"used"}) | word_set(
     "joke joking sarcasm sarcastic dream novel fiction story roleplay hypothetically theory"
 )
 _RELATIVES, _TIMES, _VERBS = keys_of(lexicon.RELATIVES), keys_of(lexicon.TIMES), keys_of(lexicon.VERBS)
-_FILLERS = keys_of(word_set("format directory every name named called to by"))
-_SPARE = keys_of(word_set("format directory"))
+_SPARE = keys_of(word_set("format directory degree"))
+_SPARE_AFTER_CODE = _SPARE | keys_of(word_set("file command script flag variable package module"))
+_FILLERS = _SPARE_AFTER_CODE | keys_of(word_set("every name named called to by"))
 _AFTERTHOUGHTS = _TIMES | MARKERS | keys_of(word_set("every since well twice during so using set"))
 _HAVE, _PAST = word_set("has have had having own owns get gets got"), word_set("was were had did got")
+_ABSOLUTE = lexicon.PLAIN_ADJECTIVES - word_set("small large big tiny huge long short tall young good great full")
+"""A good chess teacher may be no good teacher, but a new one is new."""
 _ENDING = re.compile(r"|e|y|e?s|ie[sd]|.?(?:ed|ing)|d|ions?|al|ment")
 
 
@@ -60,16 +63,32 @@ def covers(offered: Terms, wanted: Terms) -> bool:
     return (
         all(_same_role(wanted, n, offered[at], gaps[n], offered) for n, at in enumerate(places))
         and not _narrows(wanted, within)
+        and not _is_only_subject(wanted[0], offered[0], within)
         and _ends_phrase(offered[places[-1]], within)
-        and not any(term.key in _LIMITERS or term.text.lower() in lexicon.PAST_STATES for term in _up_to_reason(added))
+        and not any(map(_limits, _up_to_reason(added)))
         and not any(term.text.lower() in _RETRACTIONS or term.text.endswith("?") for term in (*added, *rest))
         and not (rest and not within and (rest[0].key in _NEGATIONS or rest[0].text.lower() in lexicon.CONDITIONS))
     )
 
 
+def short_forms(full: Reading, part: Reading) -> dict[str, str]:
+    """For each word of `part` that one of the two texts shortens, how `full` has it."""
+    found = {}
+    for term in part.terms:
+        if words := _spelt_out(term, list(full.terms)):
+            first, last = (re.escape(word.text) for word in (words[0], words[-1]))
+            if phrase := re.search(rf"\b{first}\b[\w -]{{1,60}}?\b{last}\b", full.text):
+                found[term.text] = phrase[0]
+        elif term.kind == "word" and (match := full.content.get(term.key)) and match.kind == "word":
+            short, long = sorted((stem(term.text.lower()), stem(match.text.lower())), key=len)
+            if short != long and long.startswith(short):
+                found[term.text] = match.text
+    return found
+
+
 def _spelt_out(term: Term, offered: Terms) -> Terms:
-    """The words of `offered` whose initials are this abbreviation."""
-    if not (term.kind == "name" and term.key.isupper() and len(term.key) > 1) or any(
+    """The words of `offered` whose initials are this abbreviation. Two initials prove too little."""
+    if not (term.kind == "name" and term.key.isupper() and len(term.key) > 2) or any(
         t.key == term.key for t in offered
     ):
         return []
@@ -80,9 +99,10 @@ def _spelt_out(term: Term, offered: Terms) -> Terms:
 
 def _without_spare(terms: Terms, other: Terms) -> Terms:
     """ "In PDF format" and "the src/ directory" say no more than "in PDF" and "src/"."""
-    keys = {term.key for term in other}
-    named = (False, *(term.kind in ("name", "code") for term in terms))
-    return [t for t, after in zip(terms, named, strict=False) if not (after and t.key in _SPARE - keys and not t.glue)]
+    if any(term.key in _SPARE_AFTER_CODE for term in other):
+        return terms
+    spare = ((), *({"name": _SPARE, "code": _SPARE_AFTER_CODE}.get(term.kind, ()) for term in terms))
+    return [term for term, keys in zip(terms, spare, strict=False) if term.key not in keys or term.glue]
 
 
 def _places(wanted: Terms, offered: Terms) -> Iterator[int]:
@@ -124,6 +144,20 @@ def _narrows(wanted: Terms, following: Terms) -> bool:
     if is_state and following and "of" in following[0].glue:
         return True
     return (is_state or is_manner) and any(term.key in _TIMES for term in following[:2])
+
+
+def _is_only_subject(wanted: Term, opening: Term, following: Terms) -> bool:
+    """ "Moving to Oslo scares her" does not say "Is moving to Oslo"."""
+    is_gerund = opening.text.endswith("ing") and not opening.glue and bool(BE.intersection(wanted.glue))
+    return is_gerund and any(BE & {*t.glue} or (not t.glue and t.text.endswith(("s", "ed"))) for t in following)
+
+
+def _limits(term: Term) -> bool:
+    """A shop that "closes early on Mondays" does not close on Mondays. The month of May hedges nothing."""
+    if term.text == "May" and {"in", "on"} & {*term.glue}:
+        return False
+    is_relative = term.text in ("early", "late") and not term.glue
+    return is_relative or term.key in _LIMITERS or term.text.lower() in lexicon.PAST_STATES
 
 
 def _up_to_reason(added: Terms) -> Terms:
@@ -178,6 +212,8 @@ def _same_verb(term: Term, match: Term, glue: list[str], first: bool, offered: T
         return False
     if term.text == match.text and not (BE | _HAVE | _PAST | {"will"}).intersection([*term.glue, *glue]):
         return True
+    if first and not term.glue and glue == ["is"] and term.text.lower() == match.text and match.text.endswith("ing"):
+        return True
     if theirs == "perfect" and mine == "present":
         return any(other.text == "since" for other in offered)
     if {mine, theirs} == {"perfect", "past"}:
@@ -187,10 +223,12 @@ def _same_verb(term: Term, match: Term, glue: list[str], first: bool, offered: T
     has = bool(_HAVE.intersection(term.glue))
     if has and term.text.endswith("s") and not match.text.endswith("s"):
         return False
-    if has != bool(_HAVE.intersection(glue)):
+    # The "own" of "opened her own shop" is no verb.
+    if has != bool(_HAVE.intersection(glue) - (set() if has else {"own"})):
         return False
     is_, was = (bool(BE.intersection(words)) for words in (term.glue, glue))
-    return is_ == was or first or ":" in (*term.glue, *glue) or "passive" in (*term.glue, *glue)
+    is_placed = is_ and bool(PREPOSITIONS.intersection(term.glue))  # "Is in Paris", unlike "In Paris, it rains".
+    return is_ == was or (first and not is_placed) or ":" in (*term.glue, *glue) or "passive" in (*term.glue, *glue)
 
 
 def _loses_repetition(term: Term, offered: Terms) -> bool:
@@ -218,6 +256,8 @@ def _only_describes(wanted: Terms, n: int, match: Term, gap: Terms) -> bool:
     term, first = wanted[n], n == 0
     if not gap or [before.text.lower() for before in gap] in (["all"], ["always"]):
         return True
+    if [before.text.lower() for before in gap] == ["recently"] and _form(match, match.glue) == "past":
+        return True
     if any(before.key in _RELATIVES or before.owns for before in gap):
         return False
     if first and "passive" in term.glue:
@@ -225,6 +265,8 @@ def _only_describes(wanted: Terms, n: int, match: Term, gap: Terms) -> bool:
     if gap[-1].clause != match.clause or "and" in match.glue:
         # An aside between commas, an opening phrase, or the earlier items of a list.
         return bool(PREPOSITIONS.intersection(gap[0].glue)) if first else not any(_is_verb(t) for t in gap)
+    if _is_within_one_of(wanted, n, match, gap):
+        return True
     if term.kind != "word" or "the" in term.glue or HYPHEN in match.glue or (first and not term.glue):
         return False
     if match.glue or any(before.key in _FALSIFIERS for before in gap):
@@ -234,6 +276,16 @@ def _only_describes(wanted: Terms, n: int, match: Term, gap: Terms) -> bool:
     is_whole_kind = any(other.key in _ATTITUDES for other in wanted)
     is_object = n > 0 and not term.glue and not any(set(t.glue) - {HYPHEN} for t in gap) and (_is_verb(wanted[n - 1]))
     return (is_one_of and bool(gap[0].glue)) or (is_object and not is_whole_kind) or all(map(_is_describing, gap))
+
+
+def _is_within_one_of(wanted: Terms, n: int, match: Term, gap: Terms) -> bool:
+    """ "A new [graphing] calculator" is a new calculator, and "a [3 kVA] UPS" a UPS."""
+    if match.glue or any(set(t.glue) - {HYPHEN} for t in gap[1:]) or any(t.key in _FALSIFIERS for t in gap):
+        return False
+    if wanted[n].glue:
+        return gap[0].kind == "number" and all({"a", "an"} & {*term.glue} for term in (wanted[n], gap[0]))
+    is_described = n > 0 and wanted[n - 1].text in _ABSOLUTE and not gap[0].glue
+    return is_described and wanted[n].kind == "word" and bool({"a", "an"} & {*wanted[n - 1].glue})
 
 
 def _is_describing(term: Term) -> bool:
@@ -252,4 +304,10 @@ def _ends_phrase(last: Term, following: Terms) -> bool:
     if HYPHEN in after.glue:
         return False
     is_apposition = after.kind == "name" and last.kind == "word"
-    return is_apposition or after.key in _AFTERTHOUGHTS or after.text.endswith(("ed", "ly"))
+    return is_apposition or after.key in _AFTERTHOUGHTS or _is_participle_or_adverb(after.text)
+
+
+def _is_participle_or_adverb(word: str) -> bool:
+    """ "Bed", "breed" and "supply" only end like one."""
+    lost = len(word) - len(stem(word.lower()))
+    return (word.endswith("ed") and lost > 0) or (word.endswith("ly") and lost > 1)

@@ -133,8 +133,17 @@ def _english(pairs: Sequence[Pair], weights: Weights) -> np.ndarray:
     informed = unsure & ~np.isnan(entailed).all(axis=(1, 2))
     found[informed] = chances(weights.entailment, features.with_entailment(rows, entailed)[informed])
     implied = np.nan_to_num(entailed[:, :, models.ENTAILS])
-    proven = proof.proven(needed, implied) | is_twin[:, None]
+    proven = _proven(pairs, needed, implied, allowed & ~is_twin[:, None]) | is_twin[:, None]
     return np.column_stack([found, proven, similarity, unmatched, np.maximum(implied.max(axis=1), is_plain)])
+
+
+def _proven(pairs: Sequence[Pair], needed: np.ndarray, implied: np.ndarray, asked: np.ndarray) -> np.ndarray:
+    """Where the words agree and the model does not, it is asked again in plainer words, if there are any."""
+    doubted = asked & (implied < np.where(needed < proof.NEVER, needed, proof.RECAST))
+    plain = [proof.plainly(pairs[row][side], pairs[row][1 - side]) for row, side in np.argwhere(doubted).tolist()]
+    again = implied.copy()
+    again[doubted] = np.nan_to_num(models.entail(plain)[:, models.ENTAILS])
+    return proof.proven(needed, again)
 
 
 def _trusting_proofs(rows: np.ndarray) -> np.ndarray:

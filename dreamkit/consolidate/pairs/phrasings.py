@@ -56,6 +56,18 @@ def _opening_last(terms: Terms) -> Terms | None:
     return [*terms[end:], *(term._replace(clause=terms[-1].clause) for term in terms[:end])]
 
 
+def _closing_first(terms: Terms) -> Terms | None:
+    """ "The build fails on Windows" as "On Windows the build fails"."""
+    at = next((at for at in reversed(range(len(terms))) if terms[at].glue), 0)
+    if at < 2 or terms[at].glue not in (("on",), ("in",), ("at",)) or terms[0].clause != terms[-1].clause:
+        return None
+    is_plain = not any(term.key in MARKERS or {"and", "that", "who", "which"} & {*term.glue} for term in terms)
+    is_only_phrase = not any(PREPOSITIONS.intersection(term.glue) for term in terms[:at])
+    if not (is_plain and is_only_phrase and all(term.kind == "name" for term in terms[at:])):
+        return None
+    return [*terms[at:], *terms[terms[0].key == USER : at]]
+
+
 def _without_purpose(terms: Terms) -> Terms | None:
     """ "To build: `make`" as "build: `make`"."""
     return terms[1:] if terms[0].key == "to" and ":" in terms[-1].glue else None
@@ -102,6 +114,7 @@ def _owner_first(terms: Terms) -> Terms | None:
 
 
 _REPHRASINGS: tuple[Callable[[Terms], Terms | None], ...] = (
+    _closing_first,
     _opening_last,
     _without_purpose,
     _active,

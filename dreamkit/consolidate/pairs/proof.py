@@ -7,6 +7,7 @@ import re
 import numpy as np
 
 from dreamkit.consolidate.pairs import alignment, phrasings, recasting
+from dreamkit.consolidate.pairs.idioms import settled
 from dreamkit.language.terms import MAX_CHARACTERS, Reading, read
 from dreamkit.language.words import word_set
 
@@ -14,6 +15,7 @@ ALIGNED, RECAST, NEVER = 0.7, 0.93, 2.0
 _MAX_TERMS = 80
 _FULL_STOP = re.compile(r"(?<=[^\W_]|[)`\"”])[.。]$")
 _CHINESE_SUBJECT = re.compile(r"^用[户戶]的?")
+_LIST = re.compile(r"(?<!between )(?<!among )\b[A-Z]\w+(?:, [A-Z]\w+){1,12},? and [A-Z]\w+\b(?! [A-Z]|['’-])")
 _HIS, _HERS = word_set("he his him"), word_set("she her hers")
 
 
@@ -40,7 +42,11 @@ def entailment_needed(keeper: str, other: str) -> float:
     """
     if max(len(keeper), len(other)) > MAX_CHARACTERS or "\n" in keeper.strip() + other.strip():
         return NEVER
-    full, part = read(keeper), read(other)
+    # An idiom that only one of two like texts matches would set them apart, so both forms are tried.
+    return min(_needed(read(one), read(two)) for one, two in {(keeper, other), (settled(keeper), settled(other))})
+
+
+def _needed(full: Reading, part: Reading) -> float:
     if (
         not (full.english and part.english and part.content)
         or len(full.terms) > _MAX_TERMS
@@ -52,6 +58,23 @@ def entailment_needed(keeper: str, other: str) -> float:
     ):
         return ALIGNED
     return RECAST if recasting.is_recast(full, part) else NEVER
+
+
+def plainly(keeper: str, other: str) -> tuple[str, str]:
+    """The pair as the model can best read it, once the words have been found to agree.
+
+    The model knows few idioms and abbreviations, and takes the other members of a list for a contradiction.
+    """
+    full, part = read(settled(keeper)), read(settled(other))
+    claim = part.sentence
+    for short, long in alignment.short_forms(full, part).items():
+        claim = re.sub(rf"\b{re.escape(short)}\b", long, claim)
+    return _LIST.sub(lambda names: _member(names[0], part), full.sentence), claim
+
+
+def _member(names: str, part: Reading) -> str:
+    named = [name for name in re.split(r",? and |, ", names) if name.lower() in part.spellings]
+    return named[0] if len(named) == 1 else names
 
 
 def proven(needed: np.ndarray, entailed: np.ndarray) -> np.ndarray:

@@ -97,13 +97,19 @@ def _is_other_grammar(first: Reading, second: Reading, matched: list[tuple[Term,
     """The same grammar with its words moved or one of them changed is another claim, not a recasting."""
     if _runs_of_names(first) > 1 or _runs_of_names(second) > 1:
         return False
-    is_valued = matched[-1][0].kind in ("code", "number") or matched[-1][1].kind in ("code", "number")
+    is_valued = any(term.kind in ("code", "number") for term in matched[-1]) or matched[-2][0].kind == "number"
     light = [{term.key for term in text.terms if term.key in _LIGHT | _DUTIES} for text in (first, second)]
     inflected = any(term.text.lower().rstrip("s") != match.text.lower().rstrip("s") for term, match in matched)
     copulas = [bool(text.spellings & BE) for text in (first, second)]
     if not reordered:
-        return is_valued and light[0] != light[1]
+        # "Rose to 5" and "rose by 5" differ in a light word only.
+        is_stated = any(map(_states_value, (first, second))) or not (light[0] ^ light[1]) & MARKERS
+        return is_valued and is_stated and light[0] != light[1]
     return inflected or (light[0] != light[1] and copulas[0] != copulas[1])
+
+
+def _states_value(text: Reading) -> bool:
+    return any(term.kind != "word" and {":", *BE} & {*term.glue} for term in text.terms)
 
 
 def _runs_of_names(text: Reading) -> int:

@@ -6,6 +6,7 @@ import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import chain, groupby
 from typing import NamedTuple
 
@@ -86,13 +87,8 @@ def _with_subcommands(found: list[Trace], least: int) -> list[Trace]:
     """A word is a subcommand if it recurs, and `least` conversations also give its program another one."""
     given: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
     for trace in found:
-        for step in (act.step for act in trace.acts):
-            if (
-                (step.verb or least > 1)
-                and len(step.words) > 1
-                and not _TAKES_VALUES.search(step.name)
-                and (word := step.next_word)
-            ):
+        for step in (act.step for act in trace.acts if act.step.verb or least > 1):
+            if word := _possible_subcommand(step):
                 given[step.name][trace.conversation.thread].add(word)
     verbs = {
         name: {word for word, threads in Counter(chain(*own.values())).items() if threads > 1}
@@ -106,6 +102,11 @@ def _with_subcommands(found: list[Trace], least: int) -> list[Trace]:
         return act._replace(step=step._replace(name=f"{step.name} {step.next_word}")) if is_verb else act
 
     return [Trace(trace.conversation, list(map(named, trace.acts))) for trace in found] if verbs else found
+
+
+@lru_cache(maxsize=1 << 14)
+def _possible_subcommand(step: Step) -> str:
+    return "" if _TAKES_VALUES.search(step.name) else step.next_word
 
 
 def _distinct(acts: list[Act]) -> list[Act]:

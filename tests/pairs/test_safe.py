@@ -40,7 +40,6 @@ def test_no_setting_makes_them_safe(settings):
         ("Staff log in with a one-time password", "Staff log in with an OTP"),
         ("The manual is printed in Polish, Czech and Dutch", "The manual is printed in Czech"),
         ("On Windows the installer crashes at the last step", "The installer crashes on Windows"),
-        ("Bought a new gravel bike", "Bought a new bike"),
         ("用户喜欢吃榴莲。", "喜欢吃榴莲"),
     ],
 )

@@ -30,8 +30,7 @@ _SPARE_AFTER_CODE = _SPARE | keys_of(word_set("file command script flag variable
 _FILLERS = _SPARE_AFTER_CODE | keys_of(word_set("every name named called to by"))
 _AFTERTHOUGHTS = _TIMES | MARKERS | keys_of(word_set("every since well twice during so using set"))
 _HAVE, _PAST = word_set("has have had having own owns get gets got"), word_set("was were had did got")
-_ABSOLUTE = lexicon.PLAIN_ADJECTIVES - word_set("small large big tiny huge long short tall young good great full")
-"""A good chess teacher may be no good teacher, but a new one is new."""
+_YEAR = re.compile(r"(?:19|20)\d\d")
 _ENDING = re.compile(r"|e|y|e?s|ie[sd]|.?(?:ed|ing)|d|ions?|al|ment")
 
 
@@ -143,6 +142,8 @@ def _narrows(wanted: Terms, following: Terms) -> bool:
     is_manner = wanted[-1].kind == "word" and (len(wanted) > 1 and wanted[-2].key in MARKERS)
     if is_state and following and "of" in following[0].glue:
         return True
+    if following and following[0].key in _TIMES and any(term.key == key_of("live") for term in wanted):
+        return True
     return (is_state or is_manner) and any(term.key in _TIMES for term in following[:2])
 
 
@@ -201,6 +202,8 @@ def _same_preposition(term: Term, glue: list[str], gap: Terms) -> bool:
         return False
     if mine == theirs or (term.kind == "name" and {*mine, *theirs} == {"in", "as"} and term.key.isupper()):
         return True
+    if term.kind == "number" and "in" in (*mine, *theirs) and not _YEAR.fullmatch(term.text):
+        return False  # "Is 3 days" and "is in 3 days".
     is_value = term.kind in ("code", "number") or term.key in _TIMES or ":" in (*term.glue, *glue)
     return is_value and not (mine and theirs) and not gap
 
@@ -223,8 +226,8 @@ def _same_verb(term: Term, match: Term, glue: list[str], first: bool, offered: T
     has = bool(_HAVE.intersection(term.glue))
     if has and term.text.endswith("s") and not match.text.endswith("s"):
         return False
-    # The "own" of "opened her own shop" is no verb.
-    if has != bool(_HAVE.intersection(glue) - (set() if has else {"own"})):
+    # The "own" of "opened her own shop" is no verb: she opened a shop.
+    if has != bool(_HAVE.intersection(glue) - ({"own"} if term.glue in (("a",), ("an",)) else set())):
         return False
     is_, was = (bool(BE.intersection(words)) for words in (term.glue, glue))
     is_placed = is_ and bool(PREPOSITIONS.intersection(term.glue))  # "Is in Paris", unlike "In Paris, it rains".
@@ -265,8 +268,6 @@ def _only_describes(wanted: Terms, n: int, match: Term, gap: Terms) -> bool:
     if gap[-1].clause != match.clause or "and" in match.glue:
         # An aside between commas, an opening phrase, or the earlier items of a list.
         return bool(PREPOSITIONS.intersection(gap[0].glue)) if first else not any(_is_verb(t) for t in gap)
-    if _is_within_one_of(wanted, n, match, gap):
-        return True
     if term.kind != "word" or "the" in term.glue or HYPHEN in match.glue or (first and not term.glue):
         return False
     if match.glue or any(before.key in _FALSIFIERS for before in gap):
@@ -276,16 +277,6 @@ def _only_describes(wanted: Terms, n: int, match: Term, gap: Terms) -> bool:
     is_whole_kind = any(other.key in _ATTITUDES for other in wanted)
     is_object = n > 0 and not term.glue and not any(set(t.glue) - {HYPHEN} for t in gap) and (_is_verb(wanted[n - 1]))
     return (is_one_of and bool(gap[0].glue)) or (is_object and not is_whole_kind) or all(map(_is_describing, gap))
-
-
-def _is_within_one_of(wanted: Terms, n: int, match: Term, gap: Terms) -> bool:
-    """ "A new [graphing] calculator" is a new calculator, and "a [3 kVA] UPS" a UPS."""
-    if match.glue or any(set(t.glue) - {HYPHEN} for t in gap[1:]) or any(t.key in _FALSIFIERS for t in gap):
-        return False
-    if wanted[n].glue:
-        return gap[0].kind == "number" and all({"a", "an"} & {*term.glue} for term in (wanted[n], gap[0]))
-    is_described = n > 0 and wanted[n - 1].text in _ABSOLUTE and not gap[0].glue
-    return is_described and wanted[n].kind == "word" and bool({"a", "an"} & {*wanted[n - 1].glue})
 
 
 def _is_describing(term: Term) -> bool:

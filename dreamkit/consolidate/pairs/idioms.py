@@ -12,7 +12,10 @@ _END = r"(?=\.?$)"
 _ADVERBS = {"day": "daily", "night": "nightly", "week": "weekly", "month": "monthly", "year": "yearly"}
 _IDIOMS = (
     (r"made (?:the|a) (?:decision|choice)(?= (?:not )?to )|(?:chose|opted)(?= (?:not )?to )", "decided"),
-    (r"decided to not|declined to", "decided not to"),
+    (
+        r"decided to not|declined to(?= [a-z]+ [a-z])(?! (?:about|around|under|over|just|nearly|zero|half) )",
+        "decided not to",
+    ),
     (r"intends to|is planning to", "plans to"),
     (r"would like to|wishes to", "wants to"),
     (r"(?:is|are) able to", "can"),

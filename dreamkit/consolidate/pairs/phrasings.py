@@ -57,13 +57,13 @@ def _opening_last(terms: Terms) -> Terms | None:
 
 
 def _closing_first(terms: Terms) -> Terms | None:
-    """ "The build fails on Windows" as "On Windows the build fails"."""
+    """ "The build fails on Windows" as "On Windows the build fails". Not for times, as in "closes on Mondays"."""
     at = next((at for at in reversed(range(len(terms))) if terms[at].glue), 0)
     if at < 2 or terms[at].glue not in (("on",), ("in",), ("at",)) or terms[0].clause != terms[-1].clause:
         return None
     is_plain = not any(term.key in MARKERS or {"and", "that", "who", "which"} & {*term.glue} for term in terms)
     is_only_phrase = not any(PREPOSITIONS.intersection(term.glue) for term in terms[:at])
-    if not (is_plain and is_only_phrase and all(term.kind == "name" for term in terms[at:])):
+    if not (is_plain and is_only_phrase and all(t.kind == "name" and t.key not in _TIMES for t in terms[at:])):
         return None
     return [*terms[at:], *terms[terms[0].key == USER : at]]
 

@@ -15,7 +15,8 @@ ALIGNED, RECAST, NEVER = 0.7, 0.93, 2.0
 _MAX_TERMS = 80
 _FULL_STOP = re.compile(r"(?<=[^\W_]|[)`\"”])[.。]$")
 _CHINESE_SUBJECT = re.compile(r"^用[户戶]的?")
-_LIST = re.compile(r"(?<!between )(?<!among )\b[A-Z]\w+(?:, [A-Z]\w+){1,12},? and [A-Z]\w+\b(?! [A-Z]|['’-])")
+_LIST = re.compile(r"(?:(?<=ed in )|(?<=ed into ))[A-Z]\w+(?:, [A-Z]\w+){1,12},? and [A-Z]\w+\b(?! [A-Z]|['’-])")
+"""Only after "printed in" and the like: elsewhere three names may be one firm or band."""
 _HIS, _HERS = word_set("he his him"), word_set("she her hers")
 
 

@@ -102,14 +102,11 @@ def _is_other_grammar(first: Reading, second: Reading, matched: list[tuple[Term,
     inflected = any(term.text.lower().rstrip("s") != match.text.lower().rstrip("s") for term, match in matched)
     copulas = [bool(text.spellings & BE) for text in (first, second)]
     if not reordered:
-        # "Rose to 5" and "rose by 5" differ in a light word only.
-        is_stated = any(map(_states_value, (first, second))) or not (light[0] ^ light[1]) & MARKERS
-        return is_valued and is_stated and light[0] != light[1]
+        # "Rose to 5" and "rose by 5" differ in a light word too, so one alone must be a plain "is" or a label.
+        stated = [bool(text.spellings & {":", *BE}) for text in (first, second)]
+        is_placing = matched[-1][0].kind == "code" and not (light[0] ^ light[1]) & MARKERS
+        return is_valued and light[0] != light[1] and (stated[0] != stated[1] or is_placing)
     return inflected or (light[0] != light[1] and copulas[0] != copulas[1])
-
-
-def _states_value(text: Reading) -> bool:
-    return any(term.kind != "word" and {":", *BE} & {*term.glue} for term in text.terms)
 
 
 def _runs_of_names(text: Reading) -> int:

@@ -44,6 +44,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (DreamkitError, OSError) as error:
         print(f"dreamkit: {error}", file=sys.stderr)
         return 1
+    except MemoryError:
+        print("dreamkit: out of memory. Give it more, or work on one user's memories at a time.", file=sys.stderr)
+        return 1
     except KeyboardInterrupt:
         print("dreamkit: interrupted.", file=sys.stderr)
         return 130

@@ -15,6 +15,7 @@ from dreamkit.files import MAX_FILE_BYTES
 from dreamkit.spreadsheet import inert
 from dreamkit.stores.exports.table import Table
 from dreamkit.stores.fields import Fields, schema
+from dreamkit.stores.memories import check_count
 from dreamkit.stores.pieces import Pieces
 
 _DELIMITERS = ",;\t|"
@@ -44,6 +45,7 @@ class CsvTable(Table):
             items.append(raw.rstrip("\r\n"))
             gaps.append(raw[len(items[-1]) :])
             self.records.append(self._named(cells))
+            check_count(len(items))
         newline = lines[header][len(lines[header].rstrip("\r\n")) :] or "\n"
         self.pieces = Pieces(gaps[0], items, gaps[1:], newline)
 

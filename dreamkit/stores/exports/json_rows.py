@@ -6,13 +6,14 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from dreamkit.errors import DreamkitError
 from dreamkit.stores.exports.table import Table
 from dreamkit.stores.fields import Fields, schema
+from dreamkit.stores.memories import MAX_MEMORIES, check_count
 from dreamkit.stores.pieces import Pieces
 
 _LISTS = ("results", "data", "memories", "items")
@@ -41,7 +42,8 @@ def read_json(text: str, path: Path) -> Table:
 class _JsonTable(Table):
     def __init__(self, text: str, path: Path) -> None:
         self.count: _Value | None = None
-        tops = list(_sequence(text))
+        check_count(text.count('"memory":'))  # before the text is turned into objects ten times its size
+        tops = list(islice(_sequence(text), MAX_MEMORIES + 1))
         self.layout = lines = len(tops) != 1 or _is_memory(tops[0].value)
         if lines:
             rows, start, end = tops, tops[0].start if tops else len(text), len(text)

@@ -16,11 +16,11 @@ from contextlib import contextmanager
 from datetime import UTC, datetime
 from itertools import islice
 from pathlib import Path
-from timeit import timeit
 from typing import Any
 
 import numpy as np
 
+from benchmarks.timing import Row, seconds
 from dreamkit.consolidate import actions
 from dreamkit.home import bundled
 from dreamkit.language import secrets
@@ -30,7 +30,6 @@ from dreamkit.stores import opening
 from dreamkit.stores.memories import PIN_PREFIX
 from dreamkit.stores.rowwise import chunks
 
-Row = tuple[str, str, float]
 _DIMENSIONS = 384
 
 
@@ -63,7 +62,7 @@ def _deletions(memory: Any, ids: list[str], what: str) -> list[Row]:
         f"Undo: restore {what}": lambda: undo(source=store),
         f"Loop of `Memory.delete`: {what}": lambda: [memory.delete(id) for id in ids],
     }
-    return [(title, "library", timeit(job, number=1)) for title, job in work.items()]
+    return [(title, "library", seconds(job)) for title, job in work.items()]
 
 
 @contextmanager
@@ -97,5 +96,5 @@ def _payloads(size: int) -> Iterator[dict[str, str]]:
 
 
 if __name__ == "__main__":
-    for what, _, seconds in measure(large=True, every_store=True):
-        print(f"{seconds:8.2f} s  {what}")
+    for what, _, taken in measure(large=True, every_store=True):
+        print(f"{taken:8.2f} s  {what}")

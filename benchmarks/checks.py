@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import json
 import random
-from timeit import timeit
 
 import pandas as pd
 
+from benchmarks.timing import Row, seconds
 from dreamkit.consolidate.checks import check
 from dreamkit.home import bundled
 from dreamkit.language import secrets
@@ -17,7 +17,7 @@ from dreamkit.stores import opening
 _WHEN = ("Since {n} March", "As of week {n}", "Noted on call {n}", "From ticket {n}", "In the {n} o'clock review")
 
 
-def measure(large: bool) -> list[tuple[str, str, float]]:
+def measure(large: bool) -> list[Row]:
     count = 10_000 if large else 500
     texts = _texts(count)
     memories = opening.open(pd.DataFrame({"id": range(count), "text": texts})).memories()
@@ -31,7 +31,7 @@ def measure(large: bool) -> list[tuple[str, str, float]]:
         "Find junk and echoes in {} memories, scores cached": lambda: check(memories).proposals(echoing),
         "Measure {} memories against the quality targets": lambda: check(memories).targets(),
     }
-    return [(what.format(f"{count:,}"), "library", timeit(job, number=1)) for what, job in work.items()]
+    return [(what.format(f"{count:,}"), "library", seconds(job)) for what, job in work.items()]
 
 
 def _texts(count: int) -> list[str]:

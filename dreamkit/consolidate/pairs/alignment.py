@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise, takewhile
 
 from rapidfuzz.distance import Prefix
 
 from dreamkit.consolidate.pairs.phrasings import BE, MARKERS, Terms, is_participle
 from dreamkit.language import lexicon
+from dreamkit.language.models import is_common
 from dreamkit.language.terms import HYPHEN, PREPOSITIONS, USER, Reading, Term, key_of, keys_of
 from dreamkit.language.words import stem, word_set
 
@@ -30,6 +32,9 @@ _SPARE_AFTER_CODE = _SPARE | keys_of(word_set("file command script flag variable
 _FILLERS = _SPARE_AFTER_CODE | keys_of(word_set("every name named called to by"))
 _AFTERTHOUGHTS = _TIMES | MARKERS | keys_of(word_set("every since well twice during so using set"))
 _HAVE, _PAST = word_set("has have had having own owns get gets got"), word_set("was were had did got")
+_WAYS_OF_LIFE = keys_of(word_set("live work eat drink speak wear drive"))
+_STATES = word_set("allergic afraid grateful thankful happy passionate proud")
+_ADJECTIVE = re.compile(r"\w{2,}(?:al|ic|ive|ous|ful|ed|ent|ant|ary|able|ible|ish|est|old)|old")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _ENDING = re.compile(r"|e|y|e?s|ie[sd]|.?(?:ed|ing)|d|ions?|al|ment")
 
@@ -61,7 +66,7 @@ def covers(offered: Terms, wanted: Terms) -> bool:
         return False
     return (
         all(_same_role(wanted, n, offered[at], gaps[n], offered) for n, at in enumerate(places))
-        and not _narrows(wanted, within)
+        and not _narrows(wanted, gaps[0], within)
         and not _is_only_subject(wanted[0], offered[0], within)
         and _ends_phrase(offered[places[-1]], within)
         and not any(map(_limits, _up_to_reason(added)))
@@ -129,22 +134,31 @@ def is_same_word(one: Term, other: Term) -> bool:
 
 def _is_rule(terms: Terms) -> bool:
     """An order, a denial or a stated value, which any added word may narrow: "Never deploy [on Fridays]"."""
-    first = terms[0]
-    is_order = (
-        first.key in _VERBS and not first.glue and not first.text.endswith(("s", "ing")) and not is_participle(first)
-    )
-    return is_order or any(term.key in _SWEEPING or (term.kind == "number" and BE & {*term.glue}) for term in terms)
+    return _is_order(terms) or any(t.key in _SWEEPING or (t.kind == "number" and BE & {*t.glue}) for t in terms)
 
 
-def _narrows(wanted: Terms, following: Terms) -> bool:
-    """ "Is vegetarian [on weekdays]", "works from home [on Fridays]" and "is a doctor [of law]" claim less."""
+def _is_order(terms: Terms) -> bool:
+    """It opens with a bare verb, or with a common word that no verb follows."""
+    first, opening = terms[0], terms[0].text.lower()
+    if first.glue or first.kind != "word" or opening.endswith(("s", "ing", "ed")) or opening in lexicon.IRREGULAR_PASTS:
+        return False
+    main = list(takewhile(lambda term: term.key not in MARKERS, terms[1:]))
+    has_verb = any((BE | _HAVE) & {*t.glue} or (not t.glue and (_is_verb(t) or is_participle(t))) for t in main)
+    return first.key in _VERBS or not (has_verb or opening in _STATES or (main and not is_common(opening)))
+
+
+def _narrows(wanted: Terms, opening: Terms, following: Terms) -> bool:
+    """ "Is vegetarian [on weekdays]", "works remotely [on Fridays]" and "is a doctor [of law]" claim less."""
+    last = wanted[-1]
     is_state = any(BE.intersection(term.glue) and not term.text.endswith(("ing", "ed")) for term in wanted)
-    is_manner = wanted[-1].kind == "word" and (len(wanted) > 1 and wanted[-2].key in MARKERS)
-    if is_state and following and "of" in following[0].glue:
+    is_manner = last.kind == "word" and len(wanted) > 1 and (wanted[-2].key in MARKERS or last.text.endswith("ly"))
+    is_count = any(term.kind == "number" and _HAVE.intersection(term.glue) for term in wanted)
+    if following and ((is_state and "of" in following[0].glue) or (is_count and following[0].glue)):
         return True
-    if following and following[0].key in _TIMES and any(term.key == key_of("live") for term in wanted):
+    is_standing = any(term.key in _WAYS_OF_LIFE and not is_participle(term) for term in wanted)
+    if is_standing and any(term.key in _TIMES for term in (*opening, *following[:1])):
         return True
-    return (is_state or is_manner) and any(term.key in _TIMES for term in following[:2])
+    return (is_state or is_manner) and any(term.key in _TIMES for term in (*opening, *following[:2]))
 
 
 def _is_only_subject(wanted: Term, opening: Term, following: Terms) -> bool:
@@ -272,11 +286,18 @@ def _only_describes(wanted: Terms, n: int, match: Term, gap: Terms) -> bool:
         return False
     if match.glue or any(before.key in _FALSIFIERS for before in gap):
         return False
-    # "A lentil soup" is a soup, but an allergy to "soy milk" is none to milk.
+    # "A formal dinner" is a dinner, but an allergy to "soy milk" is none to milk.
     is_one_of = bool({"a", "an"} & {*term.glue}) and not any(set(before.glue) - {HYPHEN} for before in gap[1:])
     is_whole_kind = any(other.key in _ATTITUDES for other in wanted)
     is_object = n > 0 and not term.glue and not any(set(t.glue) - {HYPHEN} for t in gap) and (_is_verb(wanted[n - 1]))
-    return (is_one_of and bool(gap[0].glue)) or (is_object and not is_whole_kind) or all(map(_is_describing, gap))
+    if is_one_of and gap[0].glue:
+        return all(HYPHEN in after.glue or _leaves_the_kind(t) for t, after in pairwise([*gap, match]))
+    return not is_whole_kind and (is_object or all(map(_is_describing, gap)))
+
+
+def _leaves_the_kind(term: Term) -> bool:
+    """A noun put before another may make it something else, as in "a doll house". Names and adjectives seldom do."""
+    return _is_describing(term) or term.kind != "word" or HYPHEN in term.glue or bool(_ADJECTIVE.fullmatch(term.text))
 
 
 def _is_describing(term: Term) -> bool:

@@ -23,6 +23,7 @@ _ATTRIBUTES = [keys_of(words) for words in lexicon.ATTRIBUTES]
 _FRAMING = keys_of(lexicon.CHANGES, lexicon.RECENCY, *lexicon.ATTRIBUTES)
 _VERBS = keys_of(lexicon.VERBS)
 _NEAR = 0.55
+_DERIVED = ("s", "an", "ese", "ish")
 SIDE = (
     *("length", "own", "own_share", "unmatched", "unmatched_share", "worst_match", "mean_match", "own_numbers"),
     *("own_names", "own_code", "own_times", "own_relatives", "own_opening", "named_opening", "own_ending"),
@@ -216,9 +217,18 @@ def _have_traded(first: Reading, second: Reading) -> bool:
 
 def _strangers(own: list[Term], other: Reading) -> int:
     """How many names and identifiers occur nowhere in the other text."""
-    theirs = other.text.lower()
     names = (term for term in own if _is_name(term) and not _is_time(term) and not term.key.isupper())
-    return sum(term.text.lower().strip("/.") not in theirs for term in names)
+    return sum(not _occurs(term, other) for term in names)
+
+
+def _occurs(name: Term, other: Reading) -> bool:
+    """ "Postgres" occurs in "PostgreSQL" and "Japan" in "Japanese", but "Ann" does not in "Anna"."""
+    part = name.text.lower().strip("/.")
+    if part not in other.text.lower():
+        return False
+    holders = [term.text for term in other.terms if part in term.text.lower()]
+    is_other_name = all(word.istitle() and word.isalpha() and not word.lower().endswith(_DERIVED) for word in holders)
+    return not (name.kind == "name" and holders and is_other_name) or part in map(str.lower, holders)
 
 
 def _leads_with_stranger(text: Reading, other: Reading) -> bool:

@@ -72,6 +72,7 @@ def test_a_group_takes_no_member_that_is_unrelated_to_one_or_weakly_tied_to_all(
 def test_facts_of_one_shape_about_different_people_are_left_alone():
     assert not plan("Vaki's favourite dish is goat cheese", "Vinasa's favourite dish is goat cheese")
     assert not plan("Nasi works as an auditor and lives in Lisbon", "Nasilo, an auditor, is based in Lisbon")
+    assert not plan("To study law, Motifa hopes to relocate to Turin", "To study law, Mobi hopes to relocate to Turin")
     assert not plan("Gopa wants to move to Malmö to study law", "To study law, Pifa hopes to relocate to Malmö")
 
 

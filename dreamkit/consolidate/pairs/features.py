@@ -22,6 +22,7 @@ _OCCASIONS = keys_of(lexicon.OCCASIONS)
 _ATTRIBUTES = [keys_of(words) for words in lexicon.ATTRIBUTES]
 _FRAMING = keys_of(lexicon.CHANGES, lexicon.RECENCY, *lexicon.ATTRIBUTES)
 _VERBS = keys_of(lexicon.VERBS)
+_FRONTED = keys_of(frozenset(("to", "because", "after", "before", "since", "for")))
 _NEAR = 0.55
 _DERIVED = ("s", "an", "ese", "ish")
 SIDE = (
@@ -42,7 +43,9 @@ Vectors = Mapping[str, np.ndarray]
 
 def describe(pairs: Sequence[tuple[str, str]], similarities: Sequence[float], model: str) -> np.ndarray:
     """A row a pair: `SIDE` for the first text, `SIDE` for the second, then `BOTH`."""
-    by_text = {text: _with_names(read(text), model) for text in {text for pair in pairs for text in pair}}
+    by_text = {
+        text: _with_names(_subject_first(read(text)), model) for text in {text for pair in pairs for text in pair}
+    }
     readings = [(by_text[first], by_text[second]) for first, second in pairs]
     spellings = sorted({term.text.lower() for pair in readings for text in pair for term in text.content.values()})
     vectors = dict(zip(spellings, models.word_vectors(spellings, model), strict=True))
@@ -70,6 +73,17 @@ def with_entailment(rows: np.ndarray, entailed: np.ndarray) -> np.ndarray:
     odds = np.log(chances[:, :, : models.NEUTRAL] / chances[:, :, models.NEUTRAL :])
     sides = np.concatenate([tried, chances[:, :, : models.NEUTRAL] * tried, odds], axis=2)
     return np.hstack([rows, sides[:, 0], sides[:, 1]])
+
+
+def _subject_first(text: Reading) -> Reading:
+    """ "To study law, Ann moved" with its opening phrase last, since the first term is taken for the subject."""
+    terms = text.terms
+    if not terms or terms[0].key not in _FRONTED:
+        return text
+    at = sum(term.clause == terms[0].clause for term in terms)
+    if at == len(terms) or terms[at].kind != "name" or terms[at].glue:
+        return text
+    return replace(text, terms=(terms[at]._replace(opens=True), *terms[at + 1 :], *terms[:at]))
 
 
 def _with_names(text: Reading, model: str) -> Reading:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -144,7 +145,9 @@ class PromoteView(SourceView):
             if promotion is self.promotion:
                 promotion.judge.judge(texts[start : start + _AT_A_TIME])
 
-        self.judging = between_handlers(partial(judge, start) for start in range(0, len(texts), _AT_A_TIME))
+        steps: list[Callable[[], object]] = [partial(judge, start) for start in range(0, len(texts), _AT_A_TIME)]
+        # So many new objects make a full collection due, which would otherwise stall one of the first sliders.
+        self.judging = between_handlers([*steps, gc.collect] if len(steps) > 1 else steps)
 
     def _preset_chosen(self) -> None:
         if self.preset.value != self.form.section.rules:

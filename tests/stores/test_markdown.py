@@ -312,3 +312,8 @@ def test_removing_the_first_step_does_not_melt_the_rest_into_a_paragraph(written
     store = written("To deploy, go through these steps.\n1. Build\n2. Ship\n3. Check\n")
     dk.apply(plan_of(store, prune(store, "Build")))
     assert texts(store) == ["To deploy, go through these steps.", "Ship", "Check"]
+
+
+@pytest.mark.parametrize(("title", "dated"), [("Memory (tidied 2026-08-10)", False), ("2026-08-10 Monday", True)])
+def test_a_date_in_the_title_is_the_entries_only_in_a_diary(written, title, dated):
+    assert written(f"# {title}\n- a\n").memories()["date"].notna().tolist() == [dated]

@@ -86,8 +86,9 @@ class Entry:
 
     @property
     def written(self) -> datetime | None:
-        """The date in the nearest heading that has one."""
-        return next(filter(None, (day_in(heading.title) for heading in reversed(self.headings))), None)
+        """The date in the nearest heading that has one. A title's counts only as its first word, as in a diary."""
+        titles = (h.title for h in reversed(self.headings) if not h.is_title or _DAY.match(h.title))
+        return next(filter(None, map(day_in, titles)), None)
 
 
 @dataclass

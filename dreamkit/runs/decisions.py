@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from collections.abc import Iterable, Mapping
+from contextlib import AbstractContextManager
 from typing import Literal, NamedTuple
 
-from dreamkit.errors import DreamkitError
+from dreamkit.database import versioned_database
 from dreamkit.home import digest, home, state_file
 from dreamkit.plan import Address, Plan, Proposal
 from dreamkit.stores.base import store_key
@@ -111,20 +111,8 @@ def _place(source: Address) -> tuple[str, str]:
     return "decisions", f"{store_key(source)}.sqlite"
 
 
-@contextmanager
-def _database(source: Address) -> Iterator[sqlite3.Connection]:
-    path = state_file(*_place(source))
-    try:
-        with closing(sqlite3.connect(path)) as database, database:
-            (version,) = database.execute("PRAGMA user_version").fetchone()
-            if version == 0:
-                columns = "proposal TEXT PRIMARY KEY, verdict TEXT, offer TEXT, claims TEXT, keep TEXT, text TEXT"
-                database.execute(f"CREATE TABLE IF NOT EXISTS decisions ({columns}) WITHOUT ROWID")
-                database.execute(f"PRAGMA user_version = {FORMAT}")
-            elif version != FORMAT:
-                raise DreamkitError(f"{path} holds decisions of format {version}, not {FORMAT}. Upgrade dreamkit.")
-            yield database
-    except sqlite3.Error as error:
-        raise DreamkitError(
-            f"Cannot use the decisions in {path}: {error}. Restore it, or delete it to start again."
-        ) from None
+def _database(source: Address) -> AbstractContextManager[sqlite3.Connection]:
+    columns = "proposal TEXT PRIMARY KEY, verdict TEXT, offer TEXT, claims TEXT, keep TEXT, text TEXT"
+    schema = f"CREATE TABLE IF NOT EXISTS decisions ({columns}) WITHOUT ROWID"
+    remedy = "Restore it, or delete it to start again."
+    return versioned_database(state_file(*_place(source)), schema, FORMAT, holds="decisions", remedy=remedy)

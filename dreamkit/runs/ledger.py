@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, closing
 from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from dreamkit.budget.memory_file import MemoryFile, locate
+from dreamkit.database import versioned_database
 from dreamkit.errors import DreamkitError
 from dreamkit.home import home, state_file
 from dreamkit.language import secrets
@@ -35,7 +36,6 @@ _SCHEMA = f"""
     CREATE TABLE IF NOT EXISTS recall_stats (
         file, statement, {", ".join(STATISTICS)} DEFAULT 0, PRIMARY KEY (file, statement)
     );
-    PRAGMA user_version = {FORMAT};
 """
 _DSH_NAMES = {"fragment_hash": "id", "recall_count": "hits", "unique_queries": "distinct_queries"}
 
@@ -173,19 +173,9 @@ def _rows(query: str, *values: str) -> list[Any]:
         return database.execute(query, values).fetchall()
 
 
-@contextmanager
-def _database() -> Iterator[sqlite3.Connection]:
-    path = state_file(FILE_NAME)
-    try:
-        with closing(sqlite3.connect(path, timeout=30)) as database, database:
-            (version,) = database.execute("PRAGMA user_version").fetchone()
-            if version == 0:
-                database.executescript(_SCHEMA)
-            elif version != FORMAT:
-                raise DreamkitError(f"{path} holds records of format {version}, not {FORMAT}. Upgrade dreamkit.")
-            yield database
-    except sqlite3.Error as error:
-        raise DreamkitError(f"Cannot use the records in {path}: {error}. Restore it, or move it away.") from None
+def _database() -> AbstractContextManager[sqlite3.Connection]:
+    remedy = "Restore it, or move it away."
+    return versioned_database(state_file(FILE_NAME), _SCHEMA, FORMAT, holds="records", remedy=remedy, timeout=30)
 
 
 def _dsh_records(path: Path) -> Records:

@@ -5,13 +5,13 @@ from __future__ import annotations
 import json
 import sqlite3
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from dreamkit.errors import DreamkitError
+from dreamkit.database import versioned_database
 from dreamkit.home import home, state_file
 from dreamkit.plan import Address, Cited, Proposal
 from dreamkit.stores.base import store_key
@@ -120,18 +120,11 @@ class Snapshots:
 
     @contextmanager
     def _database(self) -> Iterator[sqlite3.Connection]:
-        path = state_file(*self._place)
-        try:
-            with closing(sqlite3.connect(path, timeout=60)) as db, db:
-                (version,) = db.execute("PRAGMA user_version").fetchone()
-                if version == 0:
-                    db.executescript(f"PRAGMA auto_vacuum = FULL; {_TABLES} PRAGMA user_version = {FORMAT};")
-                elif version != FORMAT:
-                    raise DreamkitError(f"{path} holds snapshots of format {version}, not {FORMAT}. Upgrade dreamkit.")
-                db.execute("PRAGMA secure_delete = ON")
-                yield db
-        except sqlite3.Error as error:
-            raise DreamkitError(f"Cannot use the snapshots in {path}: {error}. Restore or delete that file.") from None
+        path, schema = state_file(*self._place), f"PRAGMA auto_vacuum = FULL; {_TABLES}"
+        remedy = "Restore or delete that file."
+        with versioned_database(path, schema, FORMAT, holds="snapshots", remedy=remedy, timeout=60) as db:
+            db.execute("PRAGMA secure_delete = ON")
+            yield db
 
 
 class Restorations:

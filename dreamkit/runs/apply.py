@@ -39,7 +39,8 @@ def apply(plan: Plan) -> Run:
             if isinstance(writers[key], FileWriter) and any(step.before != step.after for step in part.steps):
                 check_writable(Path(part.address["location"]))
         run.keys, run.active = list(staged.parts), [proposal.id for proposal in staged.accepted]
-        if plan.store is not None and not plan.store.can_rewrite and any(p.reason == "secret" for p in staged.accepted):
+        redacts = any(proposal.reason == "secret" for proposal in staged.accepted)
+        if redacts and not all(writer.can_rewrite for writer in writers.values()):
             run.notes.append("The embedder is unknown, so each redacted memory keeps the vector of its old text.")
         run.begin(staged.accepted, list(staged.parts.values()))
         run.carry_out(writers)

@@ -95,6 +95,8 @@ class Writer(ABC):
 
     atomic = False
     """Whether one call of `write` happens wholly or not at all."""
+    can_rewrite = True
+    """As on the store, which may have been reopened without the embedder that the plan was made with."""
 
     @abstractmethod
     def current(self, ids: Collection[str]) -> dict[str, Row]:

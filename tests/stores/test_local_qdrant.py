@@ -9,6 +9,7 @@ import pytest
 import dreamkit as dk
 from dreamkit.consolidate import actions
 from dreamkit.runs.purge import purge
+from dreamkit.stores import opening
 from dreamkit.stores.mem0.connecting import LocalEmbedder
 from tests.mem0_stores import config, live_memory, points, remember
 from tests.plans import merge, plan_of, prune, rewrite, texts
@@ -137,3 +138,13 @@ def test_a_damaged_point_fails_the_whole_load(memory, tmp_path):
         db.execute("UPDATE points SET point = x'8004' WHERE rowid = 3")
     with pytest.raises(dk.DreamkitError, match="Restore it from a backup"):
         dk.open(tmp_path / "qdrant").memories()
+
+
+def test_a_saved_redaction_also_says_that_the_vector_stays(memory, tmp_path):
+    id = remember(memory, f"The staging key is {TOKEN} for now")
+    release(memory)
+    store = dk.open(tmp_path / "qdrant")
+    masked = store.memories().set_index("id").loc[id, "text"]
+    saved = plan_of(store, rewrite(store, masked, "The staging key is [REDACTED] for now", reason="secret")).to_json()
+    opening._in_use.clear()  # as in another program
+    assert "keeps the vector" in " ".join(dk.apply(dk.Plan.from_json(saved)).notes)

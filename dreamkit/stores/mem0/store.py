@@ -82,7 +82,7 @@ class Mem0Store(Store):
 class _Mem0Writer(RowWriter):
     def __init__(self, store: Mem0Store, points: Points) -> None:
         super().__init__(dict(store.address))
-        self.store, self.points = store, points
+        self.store, self.points, self.can_rewrite = store, points, store.can_rewrite
 
     def get(self, ids: Collection[str]) -> dict[str, Record]:
         with self.store.reporting("Reading"):

@@ -32,11 +32,11 @@ def apply(plan: Plan) -> Run:
     with holding(targets(plan), plan.store) as writers:
         staged = stage_within_limits(Stager(plan, writers), plan.proposals)
         run.refused = staged.refused
-        if not any(step.before != step.after for part in staged.parts.values() for step in part.steps):
+        if not any(step.changes for part in staged.parts.values() for step in part.steps):
             run.state = "empty"
             return next((earlier for earlier in finished if set(run.refused) & set(earlier.active)), run)
         for key, part in staged.parts.items():
-            if isinstance(writers[key], FileWriter) and any(step.before != step.after for step in part.steps):
+            if isinstance(writers[key], FileWriter) and any(step.changes for step in part.steps):
                 check_writable(Path(part.address["location"]))
         run.keys, run.active = list(staged.parts), [proposal.id for proposal in staged.accepted]
         redacts = any(proposal.reason == "secret" for proposal in staged.accepted)

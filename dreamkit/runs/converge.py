@@ -150,5 +150,5 @@ class _Convergence:
         for other in self.places:
             for index in other.steps(lost) & other.part.landed:
                 step = other.part.steps[index]
-                if not step.removes and step.before != step.after:
+                if not step.removes and step.changes:
                     other.kept.setdefault(index, other.note(index, "it holds the words of one that cannot come back"))

@@ -107,9 +107,7 @@ class Entry(Displayed):
             Change(step.proposals[0], part.address["location"], step.key, step.was, step.now, index in part.landed)
             for part in self.parts
             for index, step in enumerate(part.steps)
-            if step.before != step.after
-            and (step.was or step.now or "").strip()
-            and step.proposals[0] not in self.refused
+            if step.changes and (step.was or step.now or "").strip() and step.proposals[0] not in self.refused
         ]
 
     def begin(self, proposals: list[Proposal], parts: list[Part]) -> None:

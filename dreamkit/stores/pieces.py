@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from rapidfuzz.distance import Indel
@@ -23,6 +23,16 @@ class Pieces:
     tail: str = ""
     terminated: bool = True
     """Gaps end their item, as line breaks do, rather than stand between two, as commas do."""
+    layout: Hashable = None
+    """Equal for two texts if an item of one can stand in the other."""
+
+    def key(self, item: str) -> Hashable:
+        """Equal for items that say the same."""
+        return item
+
+    def identity(self, item: str) -> Hashable:
+        """Equal for two versions of one item, or None where that cannot be told."""
+        return None
 
     def text(self) -> str:
         return self.head + "".join(item + gap for item, gap in zip(self.items, self.gaps, strict=True)) + self.tail
@@ -59,24 +69,17 @@ def _remark(gap: str) -> str:
     return gap.lstrip("\r\n") if gap.strip() else ""
 
 
-def reversals(
-    expected: Sequence[str],
-    current: Sequence[str],
-    steps: Mapping[int, Step],
-    key: Callable[[str], Hashable],
-    identity: Callable[[str], Hashable],
-) -> tuple[list[Step], set[int]]:
+def reversals(expected: Pieces, current: Pieces, steps: Mapping[int, Step]) -> tuple[list[Step], set[int]]:
     """Steps on `current` that take back `steps`, although others have edited since the file was `expected`.
 
     Each step's `at` is its place in `expected`. Also returns the steps whose own text was edited, which stay.
-    `key` is equal for items that say the same; `identity` for two versions of one row, or None.
     """
     numbers: dict[Hashable, int] = {}
 
     def numbered(items: Iterable[str]) -> list[int]:
-        return [numbers.setdefault(key(item), len(numbers)) for item in items]
+        return [numbers.setdefault(current.key(item), len(numbers)) for item in items]
 
-    old, new = numbered(expected), numbered(current)
+    old, new = numbered(expected.items), numbered(current.items)
     place = _aligned(old, new)
     matched = set(place.values())
     # Items that others added or moved: among them may be our text in a new place, or what we removed, put back.
@@ -85,11 +88,11 @@ def reversals(
         if position not in matched:
             loose.setdefault(number, []).append(position)
     added = Counter(new) - Counter(old)
-    present = {identity(item) for item in current} - {None}
+    present = set(map(current.identity, current.items)) - {None}
     undoing: list[Step] = []
     kept: set[int] = set()
     for index, step in sorted(steps.items(), key=lambda pair: (pair[1].at, not pair[1].removes, pair[0])):
-        if step.before == step.after:
+        if not step.changes:
             continue
         if step.after:
             found = _find(old, new, place, loose, step)
@@ -103,15 +106,11 @@ def reversals(
         words = Counter(numbered(item for item in step.before if item.strip()))
         if words and not words - added:
             added -= words
-        elif any(identity(item) in present for item in step.before):
+        elif any(current.identity(item) in present for item in step.before):
             kept.add(index)
         else:
             undoing.append(Step(step.proposals, step.key, [], step.before, at=_gap(place, step.at)))
     return undoing, kept
-
-
-def distance(first: Sequence[str], second: Sequence[str]) -> int:
-    return Indel.distance(first, second)
 
 
 def _aligned(old: list[int], new: list[int]) -> dict[int, int]:

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import contextlib
 from abc import abstractmethod
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from rapidfuzz.distance import Indel
+
 from dreamkit.errors import DreamkitError
 from dreamkit.files import check_writable, drop_scratch, read_text, write_text
 from dreamkit.plan import Address
-from dreamkit.stores.pieces import Pieces, distance, reversals
+from dreamkit.stores.pieces import Pieces, reversals
 from dreamkit.stores.writing import Part, Step, Write, Writer
 
 if TYPE_CHECKING:
@@ -36,18 +38,6 @@ class FileWriter(Writer):
     @abstractmethod
     def steps(self, changes: Sequence[Write]) -> list[Step]: ...
 
-    def join(self, pieces: Pieces) -> str:
-        return pieces.text()
-
-    def key(self, item: str) -> Hashable:
-        return item
-
-    def identity(self, item: str) -> Hashable:
-        return None
-
-    def check_alike(self, expected: Pieces, current: Pieces) -> None:
-        """Raises if pieces of one text would mean something else in the other."""
-
     def read(self) -> str | None:
         return read_text(self.path) if self.path.exists() else None
 
@@ -58,17 +48,17 @@ class FileWriter(Writer):
     def rendered(self, part: Part, steps: Collection[int]) -> str | None:
         """The file with exactly these steps in effect; None if it then does not exist."""
         base: str | None = part.context["base"]
-        made = [part.steps[index] for index in sorted(steps) if part.steps[index].before != part.steps[index].after]
-        return self.join(self.split(base or "", part).spliced(made)) if made else base
+        made = [part.steps[index] for index in sorted(steps) if part.steps[index].changes]
+        return self.split(base or "", part).spliced(made).text() if made else base
 
     def settle(self, part: Part) -> set[int]:
         drop_scratch(self.path)
         if (now := self.read()) is None:
             _drop_new_folders(part)
-        options = [(self.rendered(part, steps), steps) for steps in (part.landed, part.writing or set())]
-        exact = [steps for text, steps in options if text == now]
+        texts = [(self.rendered(part, steps), steps) for steps in (part.landed, part.writing or set())]
         lines = (now or "").splitlines()
-        return exact[0] if exact else min(options, key=lambda o: distance((o[0] or "").splitlines(), lines))[1]
+        # Where someone has edited since, the nearer of the two versions is taken.
+        return min(texts, key=lambda text: (text[0] != now, Indel.distance((text[0] or "").splitlines(), lines)))[1]
 
     def disturbed(self, part: Part, steps: set[int]) -> set[int]:
         return set() if self.read() == self.rendered(part, part.landed) else steps
@@ -101,12 +91,13 @@ class FileWriter(Writer):
         base = self.split(part.context["base"] or "", part)
         expected, starts = base.traced({index: part.steps[index] for index in part.landed})
         current = self.split(now, part)
-        self.check_alike(expected, current)
+        if current.layout != expected.layout:
+            raise DreamkitError(f"The columns or layout of {self.path} have changed. Put them back to undo this run.")
         # Steps that begin at the same place go back in the order in which the file had them.
         order = sorted(backward, key=lambda index: (part.steps[index].at, index))
         placed = {rank: replace(part.steps[index], at=starts[index]) for rank, index in enumerate(order)}
-        undoing, kept = reversals(expected.items, current.items, placed, self.key, self.identity)
-        return self.join(current.spliced(undoing)), {order[rank] for rank in kept}
+        undoing, kept = reversals(expected, current, placed)
+        return current.spliced(undoing).text(), {order[rank] for rank in kept}
 
     def _replace(self, part: Part, old: str | None, new: str | None) -> None:
         def check_unchanged() -> None:

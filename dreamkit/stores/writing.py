@@ -71,6 +71,11 @@ class Step:
     secrets: list[str] = field(default_factory=list)
     """The secrets that the step takes out of the store, for clearing their other copies."""
 
+    @property
+    def changes(self) -> bool:
+        """False for a step that only insists that a memory stays as it is."""
+        return bool(self.before != self.after)
+
     def is_due(self, applied: Collection[str]) -> bool:
         """A shared heading comes with the first entry under it and goes with the last."""
         return (all if self.removes else any)(proposal in applied for proposal in self.proposals)

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Hashable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 from dreamkit.errors import DreamkitError
 from dreamkit.files import read_text
+from dreamkit.plan import Address
 from dreamkit.stores.base import Store
 from dreamkit.stores.exports.csv_rows import CsvTable
 from dreamkit.stores.exports.json_rows import read_json
 from dreamkit.stores.exports.table import Table
-from dreamkit.stores.fields import Reader, own_id, read_table, revision
+from dreamkit.stores.fields import Reader, read_table
 from dreamkit.stores.memories import Row, check_count
 from dreamkit.stores.pieces import Pieces
 from dreamkit.stores.textfile import FileWriter
@@ -34,7 +35,11 @@ class ExportStore(Store):
     def records(self, ids: Collection[str]) -> dict[str, dict[str, str]]:
         """Each memory as the file spells it."""
         table, _, rows = _ExportWriter(self.address).loaded
-        return {id: {"item": table.pieces.items[rows[id][0]], "layout": repr(table.layout)} for id in ids if id in rows}
+        return {
+            id: {"item": table.pieces.items[rows[id][0]], "layout": repr(table.pieces.layout)}
+            for id in ids
+            if id in rows
+        }
 
     @contextmanager
     def writing(self) -> Iterator[Writer]:
@@ -52,15 +57,9 @@ def _table(text: str, path: Path) -> Table:
 
 
 class _ExportWriter(FileWriter):
-    @cached_property
-    def tables(self) -> dict[str, Table]:
-        return {}
-
-    def table(self, text: str) -> Table:
-        if text not in self.tables:
-            self.tables[text] = _table(text, self.path)
-        self.latest = self.tables[text]
-        return self.latest
+    def __init__(self, address: Address) -> None:
+        super().__init__(address)
+        self.table = cache(partial(_table, path=self.path))
 
     @cached_property
     def loaded(self) -> tuple[Table, Reader, dict[str, tuple[int, Row]]]:
@@ -73,7 +72,7 @@ class _ExportWriter(FileWriter):
         return {id: rows[id][1] for id in ids if id in rows}
 
     def objection(self, change: Write) -> str | None:
-        if isinstance(change, Restoration) and change.record["layout"] != repr(self.loaded[0].layout):
+        if isinstance(change, Restoration) and change.record["layout"] != repr(self.loaded[0].pieces.layout):
             return f"the columns or layout of {self.path.name} have changed since the snapshot"
         return None
 
@@ -102,16 +101,3 @@ class _ExportWriter(FileWriter):
 
     def split(self, text: str, part: Part) -> Pieces:
         return self.table(text).pieces
-
-    def join(self, pieces: Pieces) -> str:
-        return self.latest.join(pieces)
-
-    def key(self, item: str) -> Hashable:
-        return revision(self.latest.fields(item))
-
-    def identity(self, item: str) -> Hashable:
-        return own_id(self.latest.fields(item))
-
-    def check_alike(self, expected: Pieces, current: Pieces) -> None:
-        if len({table.layout for table in self.tables.values()}) > 1:
-            raise DreamkitError(f"The columns or layout of {self.path} have changed. Put them back to undo this run.")

@@ -13,10 +13,9 @@ from typing import Any
 from dreamkit.errors import DreamkitError
 from dreamkit.files import MAX_FILE_BYTES
 from dreamkit.spreadsheet import inert
-from dreamkit.stores.exports.table import Table
+from dreamkit.stores.exports.table import RecordPieces, Table
 from dreamkit.stores.fields import Fields, schema
 from dreamkit.stores.memories import check_count
-from dreamkit.stores.pieces import Pieces
 
 _DELIMITERS = ",;\t|"
 _LINES_ABOVE_HEADER = 30
@@ -28,7 +27,6 @@ class CsvTable(Table):
         body = text.removeprefix("\ufeff")
         lines = io.StringIO(body, newline="").readlines()
         header, self.delimiter, self.names, self.padded = _header(lines, path)
-        self.layout = (self.delimiter, tuple(self.names))
         self.records = []
         items: list[str] = []
         gaps = [text[: len(text) - len(body)] + "".join(lines[: header + 1])]
@@ -47,9 +45,10 @@ class CsvTable(Table):
             self.records.append(self._named(cells))
             check_count(len(items))
         newline = lines[header][len(lines[header].rstrip("\r\n")) :] or "\n"
-        self.pieces = Pieces(gaps[0], items, gaps[1:], newline)
+        layout = (self.delimiter, tuple(self.names))
+        self.pieces = RecordPieces(gaps[0], items, gaps[1:], newline, layout=layout, fields=self._fields)
 
-    def fields(self, item: str) -> Fields:
+    def _fields(self, item: str) -> Fields:
         return self._named(self._cells(item))
 
     def rewritten(self, item: str, fields: Fields) -> str:
@@ -61,9 +60,8 @@ class CsvTable(Table):
                 cells[position] = inert(new) if inert(old) == old else new
         line = io.StringIO()
         all_quoted = item.startswith('"') and item.count(f'"{self.delimiter}"') >= len(cells) - 1
-        csv.writer(line, delimiter=self.delimiter, quoting=csv.QUOTE_ALL if all_quoted else csv.QUOTE_MINIMAL).writerow(
-            cells
-        )
+        quoting = csv.QUOTE_ALL if all_quoted else csv.QUOTE_MINIMAL
+        csv.writer(line, delimiter=self.delimiter, quoting=quoting).writerow(cells)
         return line.getvalue().removesuffix("\r\n")
 
     def _reader(self, lines: Any) -> Any:

@@ -5,16 +5,15 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass
 from itertools import islice, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from dreamkit.errors import DreamkitError
-from dreamkit.stores.exports.table import Table
+from dreamkit.stores.exports.table import RecordPieces, Table
 from dreamkit.stores.fields import Fields, schema
 from dreamkit.stores.memories import MAX_MEMORIES, check_count
-from dreamkit.stores.pieces import Pieces
 
 _LISTS = ("results", "data", "memories", "items")
 _SPACE = re.compile(r"[\s\ufeff]*")
@@ -39,17 +38,26 @@ def read_json(text: str, path: Path) -> Table:
         ) from None
 
 
+@dataclass(frozen=True, kw_only=True)
+class _JsonPieces(RecordPieces):
+    count: slice | None
+    """Where an envelope says how many records it holds: from the start of `head`, or back from the end of `tail`."""
+
+    def text(self) -> str:
+        text = super().text()
+        return text[: self.count.start] + str(len(self.items)) + text[self.count.stop :] if self.count else text
+
+
 class _JsonTable(Table):
     def __init__(self, text: str, path: Path) -> None:
-        self.count: _Value | None = None
         check_count(text.count('"memory":'))  # before the text is turned into objects ten times its size
         tops = list(islice(_sequence(text), MAX_MEMORIES + 1))
-        self.layout = lines = len(tops) != 1 or _is_memory(tops[0].value)
+        lines, count = len(tops) != 1 or _is_memory(tops[0].value), None
         if lines:
             rows, start, end = tops, tops[0].start if tops else len(text), len(text)
             separator = "\r\n" if "\r\n" in text else "\n"
         else:
-            opening = self._list_start(text, tops[0], path)
+            opening, count = _list_place(text, tops[0], path)
             rows = list(_inside(text, opening))
             start, end = (rows[0].start, rows[-1].end) if rows else (_skip(text, opening + 1),) * 2
             separator = text[rows[0].end : rows[1].start] if len(rows) > 1 else "," + text[opening + 1 : start]
@@ -58,31 +66,19 @@ class _JsonTable(Table):
             raise DreamkitError(f'Line {line} of {path} is not a memory. Write each as {{"id": …, "memory": …}}.')
         gaps = [text[left.end : right] for left, right in zip(rows, [*(r.start for r in rows[1:]), end], strict=False)]
         items = [text[row.start : row.end] for row in rows]
-        self.pieces = Pieces(text[:start], items, gaps, separator, text[end:], terminated=lines)
+        self.pieces = _JsonPieces(
+            text[:start],
+            items,
+            gaps,
+            separator,
+            text[end:],
+            terminated=lines,
+            layout=lines,
+            fields=json.loads,
+            count=count,
+        )
         self.records = [row.value for row in rows]
-        self.length = len(text)
         self.ascii_only = text.isascii() and "\\u" in text
-
-    def _list_start(self, text: str, top: _Value, path: Path) -> int:
-        if isinstance(top.value, list):
-            return top.start
-        members = _members(text, top.start) if isinstance(top.value, dict) else {}
-        named = {name.lower(): member for name, member in members.items()}
-        found = next((named[name] for name in _LISTS if name in named and isinstance(named[name].value, list)), None)
-        if found is None:
-            if "data" in named and isinstance(named["data"].value, dict):
-                return self._list_start(text, named["data"], path)
-            raise DreamkitError(f"{path} holds no list of memories. Save the result of `get_all` as JSON.")
-        count = named.get("count") or named.get("total")
-        total = count.value if count and type(count.value) is int else 0
-        if total > len(found.value) or any(named[name].value for name in ("next", "previous") if name in named):
-            raise DreamkitError(f"{path} is one page of a longer list. Export every page, or open the store itself.")
-        self.count = count if total == len(found.value) else None
-        return found.start
-
-    def fields(self, item: str) -> Fields:
-        fields: Fields = json.loads(item)
-        return fields
 
     def rewritten(self, item: str, fields: Fields) -> str:
         members = _members(item, 0)
@@ -95,17 +91,29 @@ class _JsonTable(Table):
                 item = item[: member.start] + self._dump(fields[name]) + item[member.end :]
         return item
 
-    def join(self, pieces: Pieces) -> str:
-        if self.count is None:
-            return pieces.text()
-        number, (_, start, end) = str(len(pieces.items)), self.count
-        if start < len(pieces.head):
-            return replace(pieces, head=pieces.head[:start] + number + pieces.head[end:]).text()
-        start, end = start - self.length, end - self.length
-        return replace(pieces, tail=pieces.tail[:start] + number + pieces.tail[end:]).text()
-
     def _dump(self, value: Any) -> str:
         return json.dumps(value, ensure_ascii=self.ascii_only)
+
+
+def _list_place(text: str, top: _Value, path: Path) -> tuple[int, slice | None]:
+    """Where the list of memories opens, and where its envelope counts them."""
+    if isinstance(top.value, list):
+        return top.start, None
+    members = _members(text, top.start) if isinstance(top.value, dict) else {}
+    named = {name.lower(): member for name, member in members.items()}
+    found = next((named[name] for name in _LISTS if name in named and isinstance(named[name].value, list)), None)
+    if found is None:
+        if "data" in named and isinstance(named["data"].value, dict):
+            return _list_place(text, named["data"], path)
+        raise DreamkitError(f"{path} holds no list of memories. Save the result of `get_all` as JSON.")
+    count = named.get("count") or named.get("total")
+    total = count.value if count and type(count.value) is int else 0
+    if total > len(found.value) or any(named[name].value for name in ("next", "previous") if name in named):
+        raise DreamkitError(f"{path} is one page of a longer list. Export every page, or open the store itself.")
+    if count is None or total != len(found.value):
+        return found.start, None
+    origin = len(text) if count.start > found.start else 0
+    return found.start, slice(count.start - origin, count.end - origin)
 
 
 def _is_memory(value: Any) -> bool:

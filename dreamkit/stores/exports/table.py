@@ -3,26 +3,32 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
 
-from dreamkit.stores.fields import Fields
+from dreamkit.stores.fields import Fields, own_id, revision
 from dreamkit.stores.pieces import Pieces
+
+
+@dataclass(frozen=True, kw_only=True)
+class RecordPieces(Pieces):
+    """Each item is a record, known by its fields however they are spelt."""
+
+    fields: Callable[[str], Fields]
+
+    def key(self, item: str) -> Hashable:
+        return revision(self.fields(item))
+
+    def identity(self, item: str) -> Hashable:
+        return own_id(self.fields(item))
 
 
 class Table(ABC):
     """A file cut into one piece for each record."""
 
-    pieces: Pieces
+    pieces: RecordPieces
     records: list[Fields]
-    layout: Hashable
-    """Equal for two files if a piece of one can stand in the other."""
-
-    @abstractmethod
-    def fields(self, item: str) -> Fields: ...
 
     @abstractmethod
     def rewritten(self, item: str, fields: Fields) -> str:
         """The piece with new values, and the unchanged ones spelt as before."""
-
-    def join(self, pieces: Pieces) -> str:
-        return pieces.text()

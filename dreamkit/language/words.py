@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 
 _HAN = "\u3400-\u9fff\uf900-\ufaff"
@@ -64,6 +65,11 @@ def cut_chinese(run: str) -> list[str]:
 def content_words(text: str) -> list[str]:
     """The words that carry meaning, in order and in lower case. Negations are among them."""
     return [word.removesuffix("'s") for word in words(text) if word not in STOP_WORDS]
+
+
+def han_apart(words: Iterable[str]) -> frozenset[str]:
+    """Chinese goes by characters, since a phrase can be cut into words in two ways."""
+    return frozenset(piece for word in words for piece in (word if HAN.match(word) else [word]))
 
 
 @lru_cache(maxsize=1 << 17)

@@ -21,7 +21,7 @@ from dreamkit.views.diffs import file_diff, word_diff
 from dreamkit.views.display import view
 from dreamkit.views.pieces import Tile
 from dreamkit.views.plan import group_title, moves
-from dreamkit.views.runs import outcome, purge_offer
+from dreamkit.views.runs import outcome, purge_offer, verb
 from dreamkit.views.wording import count, listed, short_path, shorten
 
 MAX_FILES = 10
@@ -170,7 +170,7 @@ def change_table(run: Run, changes: Sequence[Change]) -> Markup:
         waiting = "Pending" if run.interrupted and change.proposal in active else "Undone"
         kept = proposal.survivor if change.after is None and not proposal.text else None
         return [
-            pieces.badge("Moved" if moves(proposal) else _verb(change)),
+            pieces.badge("Moved" if moves(proposal) else verb(change)),
             _words(change.before, change.after)
             + (Markup("<br>") + pieces.muted(f"Kept: {shorten(kept.text, 200)}") if kept else ""),
             pieces.muted(shorten(group_title(proposal), 40)),
@@ -180,12 +180,6 @@ def change_table(run: Run, changes: Sequence[Change]) -> Markup:
         ]
 
     return pieces.table(["Change", "Memory", "Why", ""], map(cells, changes), numeric=[""])
-
-
-def _verb(change: Change) -> str:
-    if change.before == change.after:
-        return "Fields only"
-    return "Removed" if change.after is None else "Added" if change.before is None else "Updated"
 
 
 def gates(verdict: Verdict) -> Markup:

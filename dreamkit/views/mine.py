@@ -36,9 +36,7 @@ def entries_table(rows: Rows) -> Markup:
 
 
 def report(plan: Plan) -> Markup:
-    lines = [
-        (Markup("<b>{}</b>").format(title), pieces.verbatim(line)) for title, line in plan.extras["report"].items()
-    ]
+    lines = [(pieces.bold(title), pieces.verbatim(line)) for title, line in plan.extras["report"].items()]
     gauges = (
         pieces.gauge("With every new entry", use["used"], use["limit"], use["unit"])
         for use in plan.extras["budget_after"]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from markupsafe import Markup
@@ -31,7 +31,7 @@ def badge(text: str, tone: Tone = "plain") -> Markup:
 
 def notice(text: str, tone: Tone = "info", *, title: str = "") -> Markup:
     """One message on a tinted band."""
-    lead = Markup("<b>{}</b> ").format(title) if title else ""
+    lead = bold(title) + " " if title else ""
     role = "alert" if tone == "bad" else "status"
     band = Markup('<div class="dk-notice dk-{}" role="{}">{}<div>{}{}</div></div>')
     return band.format(tone, role, sign(tone), lead, text)
@@ -39,6 +39,10 @@ def notice(text: str, tone: Tone = "info", *, title: str = "") -> Markup:
 
 def heading(title: str, note: str = "") -> Markup:
     return Markup('<div class="dk-heading"><h3>{}</h3>{}</div>').format(title, muted(note) if note else "")
+
+
+def bold(text: str) -> Markup:
+    return Markup("<b>{}</b>").format(text)
 
 
 def muted(text: str) -> Markup:
@@ -121,9 +125,9 @@ def action(label: str, act: str, value: object = "", *, key: str = "", pressed: 
     return button.format(act, value, shortcut, state, label)
 
 
-def tabs(titles: Iterable[str], current: str) -> Markup:
-    """Buttons that call a surface's `tab` handler with their title."""
-    buttons = (action(title, "tab", title, pressed=title == current) for title in titles)
+def tabs(titles: Mapping[str, str], current: str) -> Markup:
+    """Buttons that call a surface's `tab` handler with the name of their title."""
+    buttons = (action(title, "tab", name, pressed=name == current) for name, title in titles.items())
     return Markup('<div class="dk-tabs">{}</div>').format(Markup().join(buttons))
 
 

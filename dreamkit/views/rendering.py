@@ -46,7 +46,8 @@ def stylesheet() -> Markup:
 
 def framed(body: str) -> Markup:
     """`body` with the stylesheet, as the output of a cell."""
-    return Markup('{}<div class="{} dk-stack">{}</div>').format(stylesheet(), " ".join(CLASSES), body)
+    frame = Markup('{}<div class="{} dk-stack">{}</div>')
+    return Markup(wording.printable(frame.format(stylesheet(), " ".join(CLASSES), body)))
 
 
 def page(title: str, body: str) -> Markup:

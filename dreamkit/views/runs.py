@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from markupsafe import Markup
 
 from dreamkit.runs.journal import Change, Entry
@@ -37,6 +39,12 @@ def purge_offer(run: Entry) -> Markup:
     return pieces.bar(pieces.action("Purge the secret from the journal", "purge", run.id), warning)
 
 
+def purged(copies: Sequence[str]) -> tuple[str, pieces.Tone]:
+    """What to say after a purge, given the places that it could not reach."""
+    remaining = "".join(f" A copy remains in {place}." for place in copies)
+    return f"Purged from the journal and the snapshots, for good.{remaining}", "warn" if copies else "good"
+
+
 def _headline(run: Entry) -> Markup:
     if run.interrupted:
         return pieces.notice(f"Finish it with “dreamkit finish {run.id}”, or undo it.", "bad", title="Interrupted.")
@@ -53,10 +61,10 @@ def _points(title: str, points: list[str]) -> Markup:
     return pieces.notice(items, "warn", title=title) if points else Markup()
 
 
-def _verb(change: Change) -> str:
-    if change.before is None or change.after is None:
-        return "added" if change.before is None else "removed"
-    return "fields only" if change.before == change.after else "updated"
+def verb(change: Change) -> str:
+    if change.before == change.after:
+        return "Fields only"
+    return "Removed" if change.after is None else "Added" if change.before is None else "Updated"
 
 
 def change_table(changes: list[Change]) -> Markup:
@@ -64,7 +72,7 @@ def change_table(changes: list[Change]) -> Markup:
 
     def cells(change: Change) -> list[str]:
         before, after = word_diff(change.before or "", change.after or "")
-        state = pieces.badge(_verb(change).capitalize()) if change.in_effect else pieces.badge("Undone", "info")
+        state = pieces.badge(verb(change)) if change.in_effect else pieces.badge("Undone", "info")
         return [state, pieces.verbatim(before), pieces.verbatim(after)]
 
     return pieces.table(["Change", "Before", "After"], map(cells, changes))

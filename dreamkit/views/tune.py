@@ -11,6 +11,7 @@ import pandas as pd
 from markupsafe import Markup
 from numpy.typing import NDArray
 
+from dreamkit.consolidate.tuning import THRESHOLDS, Threshold
 from dreamkit.plan import Proposal
 from dreamkit.views import charts, pieces
 from dreamkit.views.diffs import differing
@@ -21,38 +22,54 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 BINS = 40
-_SIZE, _MARGINS = (500, 210), (24, 14, 24, 48)
+_SIZE, _MARGINS = (500, 226), (24, 14, 42, 48)
 
 
-def distribution(scores: NDArray[np.floating], cut: float, title: str) -> Markup:
+def distribution(
+    scores: NDArray[np.floating], cut: float, title: str, threshold: Threshold = THRESHOLDS["merge_threshold"]
+) -> Markup:
     """A histogram with the cut on a bin's edge, on a logarithmic scale so that a few high scores still show."""
-    scores = scores[np.isfinite(scores)]
     if not len(scores):
-        return pieces.stack(
-            pieces.heading(title), pieces.empty("Nothing has this score", "This threshold has no effect here.")
-        )
-    low, high = min(float(scores.min()), cut, 0), max(float(scores.max()), cut, 1)
-    step = (high - low) / BINS
-    below = math.ceil((cut - low) / step)
-    edges = cut + step * np.arange(-below, math.floor((high - cut) / step) + 2)
-    sizes, _ = np.histogram(scores.clip(edges[0], edges[-1]), edges)
+        hint = "This threshold has no effect here."
+        return pieces.stack(pieces.heading(title), pieces.empty(f"No {threshold.case} has this score", hint))
+    proposed = threshold.proposes(scores, cut)
+    edges, below = _edges(scores, cut, threshold)
+    # By the verdict, since a score on the cut may belong to either side.
+    is_below = proposed if threshold.is_ceiling else ~proposed
+    bins = np.searchsorted(edges, scores, side="right") - 1
+    bins = np.where(is_below, bins.clip(0, below - 1), bins.clip(below, len(edges) - 2))
+    sizes = np.bincount(bins, minlength=len(edges) - 1)
     heights = np.where(sizes > 0, np.log10(np.maximum(sizes, 1)) + 0.3, 0)
+    left, right = (charts.BLUE, charts.GREY) if threshold.is_ceiling else (charts.GREY, charts.BLUE)
 
     def draw(axes: Axes) -> None:
-        if below:
-            axes.stairs(heights[:below], edges[: below + 1], fill=True, color=charts.GREY, linewidth=0)
-        axes.stairs(heights[below:], edges[below:], fill=True, color=charts.BLUE, linewidth=0)
+        axes.stairs(heights[:below], edges[: below + 1], fill=True, color=left, linewidth=0)
+        axes.stairs(heights[below:], edges[below:], fill=True, color=right, linewidth=0)
         powers = range(max(math.ceil(math.log10(sizes.max())), 1) + 1)
         axes.set_yticks([power + 0.3 for power in powers], [f"{10**power:,}" for power in powers])
-        axes.set(xlim=(edges[0], edges[-1]), ylim=(0, powers[-1] + 0.35))
+        axes.set(xlim=(edges[0], edges[-1]), ylim=(0, powers[-1] + 0.35), xlabel=threshold.measure)
+        axes.locator_params(axis="x", integer=threshold.is_whole)
         axes.grid(axis="y")
-        charts.mark_cut(axes, cut, f"cut {cut:g}")
+        charts.mark_cut(axes, edges[below], f"cut {cut:g}")
 
-    note = f"{count(len(scores), 'case')}, on a log scale. Those right of the cut can be proposed."
+    side = "left" if threshold.is_ceiling else "right"
+    note = (
+        f"{count(len(scores), threshold.case)}, on a log scale; {proposed.sum():,} {side} of the cut can be proposed."
+    )
     return charts.chart(draw, title, note=note, size=_SIZE, margins=_MARGINS)
 
 
-def agreement(curve: pd.DataFrame, cut: float) -> Markup:
+def _edges(scores: NDArray[np.floating], cut: float, threshold: Threshold) -> tuple[NDArray[np.floating], int]:
+    """The bins' edges, and which of them is the cut. Whole numbers lie between edges, never on one."""
+    high = max(float(scores.max()), cut, 1)
+    step = math.ceil(high / BINS) if threshold.is_whole else high / BINS
+    if threshold.is_whole:
+        cut += -0.5 if threshold.is_ceiling else 0.5
+    below, above = (max(math.ceil(span / step), 1) for span in (cut, high - cut))
+    return cut + step * np.arange(-below, above + 1), below
+
+
+def agreement(curve: pd.DataFrame, cut: float, threshold: Threshold) -> Markup:
     """Precision and recall at each threshold, with the person's decisions as the truth."""
     title = "Against your decisions"
     if curve.empty:
@@ -60,35 +77,38 @@ def agreement(curve: pd.DataFrame, cut: float) -> Markup:
         return pieces.stack(pieces.heading(title), pieces.empty("No decisions yet", hint))
 
     def draw(axes: Axes) -> None:
-        # Below the lowest score that was decided, every cut proposes the same.
-        cuts = [0, *curve["threshold"]]
-        for name, line, colour in (("precision", "-", charts.BLUE), ("recall", "--", charts.AMBER)):
-            shares = [curve[name].iloc[0], *curve[name]]
+        # Past the loosest cut that was decided every cut proposes the same, and past the strictest none proposes any.
+        high = max(curve["threshold"].max(), cut, 1) * 1.01
+        start, end = (high, 0) if threshold.is_ceiling else (0, high)
+        cuts = [start, *curve["threshold"], end]
+        for name, line, colour, last in (("precision", "-", charts.BLUE, np.nan), ("recall", "--", charts.AMBER, 0)):
+            shares = [curve[name].iloc[0], *curve[name], last]
             axes.plot(cuts, shares, line, drawstyle="steps-pre", color=colour, label=name.capitalize())
         axes.set_yticks([0, 0.5, 1], ["0%", "50%", "100%"])
-        axes.set(xlim=(0, max(cuts[-1], cut, 1) * 1.01), ylim=(0, 1.04))
-        axes.locator_params(axis="x", nbins=6)
+        axes.set(xlim=(0, high), ylim=(0, 1.04), xlabel="Cut")
+        axes.locator_params(axis="x", nbins=6, integer=threshold.is_whole)
         axes.grid(axis="y")
-        axes.legend(loc="lower left", ncols=2)
+        axes.legend(loc="lower right" if threshold.is_ceiling else "lower left")
         charts.mark_cut(axes, cut, f"cut {cut:g}")
 
     note = "Precision: proposals that you approved. Recall: approvals still proposed."
     return charts.chart(draw, title, note=note, size=_SIZE, margins=_MARGINS)
 
 
-def nearest_cases(cases: pd.DataFrame) -> Markup:
+def nearest_cases(cases: pd.DataFrame, threshold: Threshold) -> Markup:
     def texts(cited: list[str]) -> Markup:
         lines = [shorten(text, 240) for text in cited[:2]]
         marked = [differing(*lines), differing(*reversed(lines))] if len(lines) == 2 else lines
         return Markup("<br>").join(map(pieces.verbatim, marked))
 
-    sides = {True: pieces.badge("Above", "good"), False: pieces.badge("Below")}
+    sides = {True: pieces.badge("In", "good"), False: pieces.badge("Out")}
     rows = [
-        (texts(cited), float(score) if score <= 1 else round(score), sides[bool(proposed)])
+        (texts(cited), round(score) if threshold.is_whole else f"{score:.3f}", sides[bool(proposed)])
         for score, proposed, cited in cases[["score", "proposed", "texts"]].itertuples(index=False)
     ]
-    note = "If those below the cut look right, lower it; if those above look wrong, raise it."
-    table = pieces.table(["Memories", "Score", "Side"], rows, numeric=["Score", "Side"])
+    looser, stricter = ("raise", "lower") if threshold.is_ceiling else ("lower", "raise")
+    note = f"If those left out should be proposed, {looser} the cut; if those let in should not, {stricter} it."
+    table = pieces.table(["Memories", threshold.measure, "Side"], rows, numeric=[threshold.measure, "Side"])
     return pieces.stack(pieces.heading("Nearest the cut", note), table) if rows else Markup()
 
 
@@ -100,7 +120,7 @@ def comparison(counts: pd.DataFrame) -> Markup:
     """Proposals by reason, a column for each set of settings."""
     titles = [str(title) for title in counts.columns]
     rows = [[reason_title(str(reason)), *map(int, numbers)] for reason, *numbers in counts.itertuples()]
-    rows.append([Markup("<b>All</b>"), *map(int, counts.sum())])
+    rows.append([pieces.bold("All"), *map(int, counts.sum())])
     heading = pieces.heading("Proposals by kind", "These settings beside the saved ones and the presets.")
     return pieces.stack(heading, pieces.table(["Kind", *titles], rows, numeric=titles))
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
@@ -9,6 +10,7 @@ from unicodedata import east_asian_width
 
 UNKNOWN = "unknown"
 OWNERS = {"person": "hand-written", "openclaw": "OpenClaw"}
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def count(number: int, noun: str, plural: str | None = None) -> str:
@@ -32,6 +34,11 @@ def day(when: date | str | None) -> str:
     return UNKNOWN if when is None or when != when else str(when)[:10]
 
 
+def printable(text: str) -> str:
+    """Without the half emoji that JavaScript leaves where it cuts a text, which neither Jupyter nor a font takes."""
+    return _SURROGATE.sub("\ufffd", text)
+
+
 def width(text: str) -> int:
     """Columns that the text takes, two for a Chinese character."""
     return sum(2 if east_asian_width(character) in "WF" else 1 for character in text)
@@ -39,7 +46,7 @@ def width(text: str) -> int:
 
 def shorten(text: str, columns: int) -> str:
     """The text on one line of at most so many columns."""
-    line = " ".join(text[: columns * 8].split())
+    line = " ".join(printable(text[: columns * 8]).split())
     if width(line) <= columns and len(text) <= columns * 8:
         return line
     line = line[:columns]

@@ -18,6 +18,7 @@ from dreamkit.language import secrets
 from dreamkit.progress import watching
 from dreamkit.views import pieces
 from dreamkit.views.rendering import CLASSES, render, stylesheet
+from dreamkit.views.wording import printable
 
 P = ParamSpec("P")
 PROGRESS_SECONDS = 0.1
@@ -36,7 +37,7 @@ class Html(ipw.HTML):
 
     def show(self, *parts: str) -> None:
         """Replace the content; with nothing, take no room."""
-        self.value = str(pieces.stack(*parts) if len(parts) > 1 else Markup().join(parts))
+        self.value = printable(pieces.stack(*parts) if len(parts) > 1 else Markup().join(parts))
 
 
 class Panel(ipw.VBox):
@@ -131,13 +132,31 @@ def _failure(error: Exception) -> Markup:
     return pieces.notice(summary + pieces.folded("Details", trace), "bad", title="Unexpected error.")
 
 
+def dispose(widget: ipw.Widget) -> None:
+    """Close a widget with all that is in it. Until then ipywidgets keeps it alive, in the kernel and the browser."""
+    parts = (*getattr(widget, "children", ()), *getattr(widget, "parts", ()))
+    for part in (*parts, getattr(widget, "layout", None), getattr(widget, "style", None)):
+        if part is not None:
+            dispose(part)
+    widget.close()
+
+
+def label(text: str) -> Html:
+    return Html(pieces.bold(text))
+
+
 def row(*parts: ipw.Widget, toolbar: bool = False) -> ipw.HBox:
     """Controls side by side, as a framed band if `toolbar`."""
     return ipw.HBox(parts, _dom_classes=["dk-toolbar"] if toolbar else [])
 
 
-def search_box(placeholder: str) -> ipw.Text:
-    return ipw.Text(placeholder=placeholder, layout={"flex": "1 1 180px", "width": "auto"})
+def text_box(placeholder: str, *, each_key: bool = False) -> ipw.Text:
+    """Unless `each_key`, the text is sent once, on leaving the box: keys sent singly can be overtaken by a click."""
+    return ipw.Text(placeholder=placeholder, continuous_update=each_key, layout={"flex": "1 1 180px", "width": "auto"})
+
+
+def lines_box(placeholder: str, rows: int) -> ipw.Textarea:
+    return ipw.Textarea(placeholder=placeholder, rows=rows, continuous_update=False, layout={"flex": "1 1 300px"})
 
 
 def dropdown(options: Sequence[Any], tooltip: str = "") -> ipw.Dropdown:

@@ -5,12 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from pathlib import Path
 
-import ipywidgets as ipw
-
 from dreamkit.files import read_text
 from dreamkit.settings import Settings
 from dreamkit.views import pieces
-from dreamkit.widgets.base import Html, Panel, row, set_visible
+from dreamkit.widgets.base import Html, Panel, lines_box, row, set_visible
 from dreamkit.widgets.paths import typed_path
 
 
@@ -21,7 +19,7 @@ class BootFiles(Panel):
         super().__init__()
         self.add_class("dk-dialog")
         self._on_save = on_save
-        self.paths = ipw.Textarea(placeholder="One path a line, such as AGENTS.md", rows=2, layout={"flex": "1"})
+        self.paths = lines_box("One path a line, such as AGENTS.md", rows=2)
         self.toggle_button = self.button("Boot files", lambda: set_visible(self, self.layout.display == "none"))
         self.save_button = self.button("Save and audit again", self._save, primary=True)
         note = "Your agent loads them anyway, so memories that repeat them are junk. They count for every store."

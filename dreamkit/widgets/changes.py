@@ -95,7 +95,7 @@ class Changes(Panel):
 
     def _switch(self, tab: str) -> None:
         self._tab = tab
-        self.tabs.show(pieces.tabs((_RESTORE, _EVERY), tab))
+        self.tabs.show(pieces.tabs({title: title for title in (_RESTORE, _EVERY)}, tab))
         can_restore, has_changes = bool(len(self.review.plan) or self.review.runs), bool(self.table.items)
         is_restoring = can_restore and (tab == _RESTORE or not has_changes)
         set_visible(self.tabs, can_restore and has_changes)

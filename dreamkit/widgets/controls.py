@@ -8,13 +8,12 @@ from dataclasses import Field, fields
 from typing import Any, Generic, TypeVar
 
 import ipywidgets as ipw
-from markupsafe import Markup
 
 from dreamkit.settings import Settings
 from dreamkit.settings.section import Section
 from dreamkit.views import pieces
 from dreamkit.views.wording import title_of
-from dreamkit.widgets.base import Html, Panel, set_visible
+from dreamkit.widgets.base import Html, Panel, label, set_visible
 
 S = TypeVar("S", bound=Section)
 
@@ -94,5 +93,4 @@ def _control(spec: Field[Any]) -> ipw.Widget:
 
 
 def _labelled(spec: Field[Any], control: ipw.Widget) -> ipw.VBox:
-    title = Markup("<b>{}</b>").format(title_of(spec.name))
-    return ipw.VBox([Html(title), control, Html(pieces.muted(spec.metadata["help"]))])
+    return ipw.VBox([label(title_of(spec.name)), control, Html(pieces.muted(spec.metadata["help"]))])

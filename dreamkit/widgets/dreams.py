@@ -12,7 +12,7 @@ from dreamkit.runs.promoting import write_diary
 from dreamkit.settings import Settings
 from dreamkit.views import dreams as views
 from dreamkit.views import pieces
-from dreamkit.widgets.base import Html, Panel, row, search_box
+from dreamkit.widgets.base import Html, Panel, row, text_box
 from dreamkit.widgets.paths import typed_path
 from dreamkit.widgets.promote import PromoteView
 from dreamkit.widgets.table import Paged
@@ -26,8 +26,7 @@ class DiaryView(Panel):
         self.promote = promote
         self.diary = Html()
         self.dream_button = self.button("Dream now", self._dream, primary=True)
-        self.database = search_box("Or list a dsh database, such as ~/.dsh/dreaming.db")
-        self.database.continuous_update = False
+        self.database = text_box("Or list a dsh database, such as ~/.dsh/dreaming.db")
         self.watch(self.database, self._list)
         self._tables = {
             "Dreams": Paged(self, views.dreams, size=3, empty="No dreams yet"),
@@ -42,6 +41,7 @@ class DiaryView(Panel):
         tables = ipw.Tab(list(self._tables.values()), titles=list(self._tables))
         self.arrange(row(title, self.dream_button), self.status, self.diary, tables, row(self.database))
         promote.followers.append(self.guard(self._follow))
+        promote.dependants.append(self)
         with self.guarded():
             self._follow()
 

@@ -11,7 +11,7 @@ import ipywidgets as ipw
 from markupsafe import Markup
 
 from dreamkit.views import pieces
-from dreamkit.widgets.base import Html, Panel, row, search_box
+from dreamkit.widgets.base import Panel, label, row, text_box
 from dreamkit.widgets.paths import unquoted
 
 if TYPE_CHECKING:
@@ -30,13 +30,13 @@ class Export(Panel):
     def __init__(self, make: Callable[[bool], Report]) -> None:
         super().__init__()
         self._make = make
-        self.path = search_box("Where to save it")
+        self.path = text_box("Where to save it")
         self.path.value = "memory-report.html"
         self.shareable = _checkbox("Leave memory text out")
         self.with_tables = _checkbox("Tables as CSV too")
         self.export_button = self.button("Export", self._export)
         controls = (self.path, self.shareable, self.with_tables, self.export_button)
-        self.arrange(row(Html(Markup("<b>Report</b>")), *controls, toolbar=True), self.status)
+        self.arrange(row(label("Report"), *controls, toolbar=True), self.status)
 
     def _export(self) -> None:
         self.busy("Writing the report")
@@ -46,8 +46,8 @@ class Export(Panel):
         self.say(_saved(file, tables), "good")
 
 
-def _checkbox(label: str) -> ipw.Checkbox:
-    return ipw.Checkbox(description=label, indent=False, layout={"width": "auto"})
+def _checkbox(text: str) -> ipw.Checkbox:
+    return ipw.Checkbox(description=text, indent=False, layout={"width": "auto"})
 
 
 def _saved(file: Path, tables: list[Path]) -> Markup:

@@ -15,7 +15,7 @@ from dreamkit.views import pieces
 from dreamkit.views.plan import group_title
 from dreamkit.views.rendering import render
 from dreamkit.views.wording import UNKNOWN, short_path, shorten
-from dreamkit.widgets.base import Html, Panel, dropdown, row, search_box, set_visible
+from dreamkit.widgets.base import Html, Panel, dispose, dropdown, row, set_visible, text_box
 from dreamkit.widgets.review import Event, Review
 from dreamkit.widgets.table import Paged
 
@@ -42,7 +42,7 @@ class MemoryTable(Panel):
         self._filling = False
         self.review: Review | None = None
         """The change that awaits confirmation, or was last confirmed."""
-        self.search = search_box("Search texts, ids and scopes")
+        self.search = text_box("Search texts, ids and scopes", each_key=True)
         self.kind, self.order = dropdown(list(_KINDS), "Kind"), dropdown(list(_ORDERS), "Order")
         self.category, self.scope = dropdown([], "Category"), dropdown([], "Scope")
         controls = (self.search, self.kind, self.category, self.scope, self.order)
@@ -109,6 +109,7 @@ class MemoryTable(Panel):
     def _ask(self, make: Callable[..., Plan], *values: str) -> None:
         plan = make(self._store, *values)
         self._edit(None)
+        self._dismiss()
         self.review = Review(plan, on_change=self._changed, remember=False)
         self.review.list.act("approve_all", "")
         verb = plan.proposals[0].reason.capitalize()
@@ -122,7 +123,9 @@ class MemoryTable(Panel):
             self._on_write()
 
     def _dismiss(self) -> None:
-        self.review, self._slot.children = None, ()
+        review, self.review, self._slot.children = self.review, None, ()
+        if review is not None:
+            dispose(review)
         set_visible(self._confirmation, False)
 
 

@@ -10,7 +10,6 @@ from pathlib import Path
 from threading import Thread
 from typing import Any
 
-import ipywidgets as ipw
 import pandas as pd
 
 from dreamkit import demo
@@ -25,7 +24,7 @@ from dreamkit.views.budget import gauges
 from dreamkit.views.diffs import file_diff
 from dreamkit.views.report import Report, report
 from dreamkit.views.wording import count
-from dreamkit.widgets.base import Html, between_handlers, dropdown, row, set_visible
+from dreamkit.widgets.base import Html, between_handlers, dropdown, lines_box, row, set_visible
 from dreamkit.widgets.budget import changes_the_plan, file_name
 from dreamkit.widgets.controls import SettingsForm, save_settings
 from dreamkit.widgets.export import Export
@@ -82,7 +81,7 @@ class PromoteView(SourceView):
         self.summary, self.breakdown, self.charts, self.outlook, self.diff = (Html() for _ in range(5))
         self.form = SettingsForm(self, self._saved.promote, self.redraw, (*_GATES, *WEIGHTS))
         self.preset = self.watch(dropdown(_PRESETS, "Preset"), self._preset_chosen)
-        self.queries = ipw.Textarea(rows=4, layout={"flex": "1 1 300px"}, tooltip="One query a line")
+        self.queries = lines_box("One query a line", rows=4)
         self.queries.value, self.preset.value = "\n".join(self._saved.promote.queries), self._saved.promote.rules
         self.recall_button = self.button("Recall again", self.reload)
         self.save_button = self.button("Save settings", self._save)

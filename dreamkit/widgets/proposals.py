@@ -14,7 +14,7 @@ from dreamkit.views import pieces, review
 from dreamkit.views.plan import card, group_title, grouped
 from dreamkit.views.rendering import render
 from dreamkit.views.wording import count
-from dreamkit.widgets.base import Panel, dropdown, row, search_box, set_visible
+from dreamkit.widgets.base import Panel, dropdown, row, set_visible, text_box
 from dreamkit.widgets.surface import Surface
 from dreamkit.widgets.table import clamped
 
@@ -35,9 +35,9 @@ class ProposalList(Surface):
     """Shows a ballot a page at a time, and calls `on_decision` after changing it."""
 
     def __init__(self, panel: Panel, on_decision: Callable[[], object]) -> None:
-        super().__init__(panel, self._handlers())
+        super().__init__(panel, self._handlers(), sweeping=("approve_all", "reject_all", "reset_all"))
         self._panel, self._on_decision = panel, on_decision
-        self.search = search_box("Search texts, reasons and scopes")
+        self.search = text_box("Search texts, reasons and scopes", each_key=True)
         self.state = dropdown(_STATES, "Decision")
         self.safety = dropdown(_SAFETY, "Safety")
         self.order = dropdown(list(_ORDERS), "Order")
@@ -79,10 +79,12 @@ class ProposalList(Surface):
         set_visible(self.filters, len(ballot.plan) > PAGE_SIZES[0] or self._filtered)
         self.group = self.group if self.group in self._groups else ""
         self.refresh()
+        self.edition += 1
 
     def select(self, group: str) -> None:
-        self.group, self.page = group, 0
+        self.group, self.page = group if group in self._groups else "", 0
         self.refresh()
+        self.edition += 1
 
     def refresh(self) -> None:
         """Filter again, after a decision or a change of filter."""

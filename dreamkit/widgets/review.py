@@ -18,11 +18,11 @@ from dreamkit.stores.base import store_key
 from dreamkit.views import pieces
 from dreamkit.views.diffs import file_diff
 from dreamkit.views.review import tally
-from dreamkit.views.runs import notes, outcome, purge_offer
+from dreamkit.views.runs import notes, outcome, purge_offer, purged
 from dreamkit.views.wording import count
 from dreamkit.widgets.base import Html, Panel, row, set_visible
 from dreamkit.widgets.proposals import ProposalList
-from dreamkit.widgets.surface import Surface
+from dreamkit.widgets.surface import Surface, SweepingButton
 
 Event = Literal["decision", "apply", "undo"]
 
@@ -47,7 +47,7 @@ class Review(Panel):
         self._store: str | None = None
         self._previewing = False
         self.tally, self.files = Html(grow=True), Html()
-        self.apply_button = self.button("Apply", self._apply, primary=True)
+        self.apply_button = SweepingButton(self, self._apply)
         self.undo_button = self.button("Undo", self._undo)
         self.preview_button = self.button("Show file changes", self._toggle_preview)
         self.result = Surface(self, {"purge": self._purge, "continue": lambda _: self.resume()})
@@ -55,7 +55,7 @@ class Review(Panel):
         self.list = ProposalList(self, self._decided)
         toolbar = row(self.tally, self.preview_button, self.apply_button, self.undo_button, toolbar=True)
         head = ipw.VBox([toolbar, self.status, self.result], _dom_classes=["dk-sticky"])
-        self._parts = (head, self.reminder, self.files, self.list.filters, self.list)
+        self.parts = (head, self.reminder, self.files, self.list.filters, self.list)
         if plan is not None:
             self.swap(plan)
 
@@ -70,7 +70,9 @@ class Review(Panel):
 
     def swap(self, plan: Plan) -> None:
         """Review another plan. Decisions, filters and Undo carry over while the source is the same."""
-        if self._store != store_key(plan.source):
+        is_other_store = self._store != store_key(plan.source)
+        is_other_plan = is_other_store or self.plan.proposals != plan.proposals
+        if is_other_store:
             self._store, self.runs, self._done, self._last = store_key(plan.source), [], None, None
             self.list.page, self._previewing = 0, False
         self.ballot = Ballot(plan, remember=self._remember)
@@ -78,7 +80,8 @@ class Review(Panel):
         self.list.fill(self.ballot)
         self._has_files = any(p.additions or any(memory.file for memory in p.memories) for p in plan)
         self._draw()
-        self.arrange(*self._parts)
+        self.arrange(*self.parts)
+        self.apply_button.edition += is_other_plan
 
     def _apply(self) -> None:
         # After a run nothing is applied until the person acts again, since the second click of a double click
@@ -99,6 +102,7 @@ class Review(Panel):
         if self.approved.proposals != shown.proposals:
             self.list.refresh()
             self._draw()
+            self.apply_button.edition += 1
             raise DreamkitError("Decisions were changed in another notebook. Check the new count, then apply again.")
         return shown
 
@@ -119,10 +123,10 @@ class Review(Panel):
     def _purge(self, run_id: str) -> None:
         run = next(run for run in self.runs if run.id == run_id)
         self.busy("Purging")
-        copies = "".join(f" A copy remains in {place}." for place in purge(run))
+        copies = purge(run)
         self._last = run, outcome(run)
         self._draw()
-        self.say(f"Purged: Undo can no longer bring the secret back.{copies}", "warn" if copies else "good")
+        self.say(*purged(copies))
 
     def _results(self, more_to_apply: bool) -> list[str]:
         """The latest outcome, and every run here whose journal still holds a secret."""
@@ -160,8 +164,8 @@ class Review(Panel):
     def _draw(self) -> None:
         approved = self.approved
         self.tally.show(tally(self.ballot, approved))
-        self.apply_button.description = f"Apply {count(len(approved), 'change')}" if len(approved) else "Apply"
-        self.apply_button.disabled = self._done == "apply" or not len(approved)
+        label = f"Apply {count(len(approved), 'change')}" if len(approved) else "Apply"
+        self.apply_button.offer(label, disabled=self._done == "apply" or not len(approved))
         self.undo_button.disabled = self._done == "undo" or not self.runs
         self.preview_button.description = f"{'Hide' if self._previewing else 'Show'} file changes"
         set_visible(self.preview_button, self._has_files)

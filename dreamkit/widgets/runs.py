@@ -10,6 +10,7 @@ from dreamkit.runs.purge import purge
 from dreamkit.runs.run import Run, list_runs, load_run
 from dreamkit.stores.base import Store
 from dreamkit.views import history
+from dreamkit.views.runs import purged
 from dreamkit.widgets.base import Html, Panel, dropdown, row, set_visible
 from dreamkit.widgets.surface import Surface
 from dreamkit.widgets.table import Paged
@@ -76,9 +77,9 @@ class RunList(Panel):
     def _purge(self, id: str) -> None:
         if (run := self._loaded(id)).holds_secrets:
             self.busy("Purging")
-            copies = "".join(f" A copy remains in {place}." for place in purge(run))
+            copies = purge(run)
             self.refresh()
-            self.say(f"Purged from the journal and the snapshots.{copies}", "warn" if copies else "good")
+            self.say(*purged(copies))
 
     def _loaded(self, id: str) -> Run:
         run = load_run(id)

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import ipywidgets as ipw
 import pandas as pd
+from IPython.core.getipython import get_ipython
 from IPython.display import display
-from markupsafe import Markup
 
 from dreamkit import demo
 from dreamkit.clock import moment
@@ -23,12 +23,14 @@ from dreamkit.stores.discovery import found_stores
 from dreamkit.stores.mem0 import pi
 from dreamkit.views import pieces
 from dreamkit.views.wording import short_path
-from dreamkit.widgets.base import Html, Panel, dropdown, row, search_box
+from dreamkit.widgets.base import Html, Panel, dispose, dropdown, row, text_box
 from dreamkit.widgets.paths import typed_source, unquoted
 
 FORMAT = 1
 CHOICES = "chosen.json"
 _DEMO, _OTHER = "demo", "other"
+_MADE: dict[str, dict[SourceView, str]] = {}
+"""By cell: the views made in it, each with the request that ran the cell."""
 
 
 class SourceKind(NamedTuple):
@@ -58,11 +60,10 @@ class Source(Panel):
         self._found = [str(found) for found in kind.found()]
         listed = [(found.replace(str(Path.home()), "~", 1), found) for found in self._found]
         self.menu = dropdown([("Demo (a scratch copy)", _DEMO), *listed, ("Another path…", _OTHER)], kind.label)
-        self.path = search_box(kind.hint)
-        self.path.continuous_update = False
-        self.open_button = self.button("Open", lambda: self.choose(self.path.value))
+        self.path = text_box(kind.hint)
+        self.open_button = self.button("Open", self._open)
         found = pieces.muted(f"{len(listed):,} found on this machine") if listed else ""
-        title = Html(Markup("<b>{}</b> {}").format(kind.label, found))
+        title = Html(pieces.bold(kind.label) + " " + found)
         self.arrange(row(title, self.menu, self.path, self.open_button, toolbar=True), self.status)
         self.value: Any = None
         self._set(self._first() if value is None else value)
@@ -75,6 +76,9 @@ class Source(Panel):
 
     def follow(self, callback: Callable[[], object]) -> None:
         self._followers.append(callback)
+
+    def unfollow(self, callback: Callable[[], object]) -> None:
+        self._followers.remove(callback)
 
     def choose(self, path: str | Path) -> None:
         """Open `path` in the views that follow this chooser, and in notebooks run from now on."""
@@ -136,7 +140,12 @@ class Source(Panel):
             self.choose(self.menu.value)
 
     def _typed(self) -> None:
-        if self.path.value.strip() and self.path.value != self._shown:
+        if self.path.value.strip():
+            self._open()
+
+    def _open(self) -> None:
+        """Leaving the box to press Open has already opened what was typed."""
+        if not self._shown or self.path.value != self._shown:
             self.choose(self.path.value)
 
 
@@ -164,13 +173,17 @@ class SourceView(Panel):
         """Says what was read, and when."""
         self.remedies: tuple[ipw.Widget, ...] = ()
         """Shown in place of the view if it fails to load."""
-        self._parts: tuple[ipw.Widget, ...] = ()
+        self.dependants: list[ipw.Widget] = []
+        """Views in other cells that cannot outlive this one."""
+        self.parts: tuple[ipw.Widget, ...] = ()
+        self._sources, self._retry = sources, row(self.button("Try again", self.reload))
+        _succeed_earlier_views(self)
         for source in sources:
             source.follow(self.reload)
         super().arrange(self.status)
 
     def arrange(self, *parts: ipw.Widget) -> None:
-        self._parts = parts
+        self.parts = parts
 
     def load(self) -> None:
         """Read the sources' values and fill the view."""
@@ -183,17 +196,17 @@ class SourceView(Panel):
             self.busy("Reading")
             try:
                 self.load()
-            except Exception:
-                super().arrange(self.status, row(self.button("Try again", self.reload)), *self.remedies)
+            except (Exception, KeyboardInterrupt):
+                super().arrange(self.status, self._retry, *self.remedies)
                 raise
             finally:
                 self.interim.show()
-            super().arrange(self.status, *self._parts)
+            super().arrange(self.status, *self.parts)
 
     def describe(self, name: str, *facts: str) -> None:
         """Fill the caption of what has just been read."""
         read = " · ".join(filter(None, [*facts, f"read at {moment().astimezone():%H:%M}"]))
-        self.caption.show(pieces.bar(Markup("<b>{}</b>").format(name), pieces.muted(read)))
+        self.caption.show(pieces.bar(pieces.bold(name), pieces.muted(read)))
 
     def show(self) -> None:
         """Display the view, then load it. A failure stops Run All, as it must where nobody sees the widget."""
@@ -204,6 +217,25 @@ class SourceView(Panel):
         if self.error:
             self.status.show(pieces.empty("Nothing to show", "Choose another source above."))
             raise self.error
+
+    def retire(self) -> None:
+        """Stop following the choosers, and close the view for good."""
+        with self.guarded():
+            for source in self._sources:
+                source.unfollow(self.reload)
+            for widget in (*self.dependants, *self.remedies, self._retry, self.interim, self):
+                dispose(widget)
+
+
+def _succeed_earlier_views(view: SourceView) -> None:
+    """Running a cell again clears its output, but the old view would keep its audit and repeat it at each choice."""
+    request = getattr(get_ipython(), "parent_header", None) or {}
+    if cell := request.get("metadata", {}).get("cellId"):
+        run, made = request["header"]["msg_id"], _MADE.setdefault(cell, {})
+        for earlier in [earlier for earlier, its_run in made.items() if its_run != run]:
+            del made[earlier]
+            earlier.retire()
+        made[view] = run
 
 
 def _found_stores() -> list[str]:

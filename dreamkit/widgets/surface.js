@@ -44,7 +44,7 @@ function render({ model, el }) {
     const act = [button.dataset.act, button.dataset.value];
     if ("submit" in button.dataset) act.push(button.closest("[data-row]").querySelector("textarea").value);
     turning = act[0] === "page" || act[0] === "group";
-    model.send({ act });
+    model.send({ act, edition: model.get("edition") });
   }
 
   function turnPage(key, land) {
@@ -92,9 +92,31 @@ function render({ model, el }) {
     event.stopPropagation();
   });
 
+  // The panel around this is not yet there.
+  const attached = new ResizeObserver(() => {
+    if (!el.isConnected) return;
+    attached.disconnect();
+    const panel = el.closest(".dk:not(.dk *)");
+    if (panel) Object.assign(panel, { tabIndex: -1, onkeydown: keepKeys });
+  });
+  attached.observe(root);
+
   model.on("change:html", draw);
   draw();
-  return () => model.off("change:html", draw);
+  return () => {
+    attached.disconnect();
+    model.off("change:html", draw);
+  };
+}
+
+// After a click on a menu, a button or the margin, JupyterLab would take "r" as "make this cell raw" and drop the view.
+function keepKeys(event) {
+  if (event.key.length > 1 || event.ctrlKey || event.metaKey || event.altKey) return;
+  event.stopPropagation();
+  if (event.key !== "j" || event.target.matches("input, textarea")) return;
+  event.preventDefault();
+  const rows = [...event.currentTarget.querySelectorAll("[data-row]")].filter((row) => row.offsetParent);
+  (rows.find((row) => row.getBoundingClientRect().top > HEADER_PIXELS) ?? rows[0])?.focus();
 }
 
 export default { render };

@@ -7,7 +7,6 @@ from typing import Any
 
 import ipywidgets as ipw
 import pandas as pd
-from markupsafe import Markup
 
 from dreamkit import demo
 from dreamkit.distill.distilling import find_routines
@@ -22,7 +21,7 @@ from dreamkit.transcripts.reading import Transcripts, read_for, survey
 from dreamkit.views import distill, mine, pieces
 from dreamkit.views.transcripts import reading
 from dreamkit.views.wording import short_path
-from dreamkit.widgets.base import Html, Panel, dropdown, row, search_box, set_visible
+from dreamkit.widgets.base import Html, Panel, dropdown, label, row, set_visible, text_box
 from dreamkit.widgets.budget import MEMORY_FILE
 from dreamkit.widgets.paths import typed_path
 from dreamkit.widgets.review import Event, Review
@@ -59,10 +58,6 @@ def choose_project_memory(source: Any = None) -> Source:
     return Source(PROJECT_MEMORY, source)
 
 
-def _label(text: str) -> Html:
-    return Html(Markup("<b>{}</b>").format(text))
-
-
 def _days_box() -> ipw.BoundedFloatText:
     return ipw.BoundedFloatText(1, min=0.01, max=36500, step=1, layout={"width": "80px"})
 
@@ -74,15 +69,15 @@ class TranscriptsView(SourceView):
         super().__init__(transcripts, memory)
         self.source, self.memory = transcripts, memory
         self.project = dropdown([("The memory file's project", _OWN)], "Whose transcripts are read")
-        self.focus = search_box("Focus on a topic, such as deploy")
-        self.focus.continuous_update = False
+        self.focus = text_box("Focus on a topic, such as deploy")
         self.dream, self.distill = _Dream(self), _Distill(self)
         self.tabs = ipw.Tab([self.dream, self.distill], titles=["Dream", "Distill"])
         self.again_button = self.button("Read again", self.reload)
-        choices = row(_label("Project"), self.project, self.focus, toolbar=True)
+        choices = row(label("Project"), self.project, self.focus, toolbar=True)
         self.arrange(row(self.caption, self.again_button), choices, self.tabs)
         self.settings = Settings()
         self.ready = False
+        self._loaded: tuple[object, ...] = ()
         self.watch(self.project, lambda: self._read() if self.ready else None)
         self.watch(self.focus, self._draw)
 
@@ -96,12 +91,15 @@ class TranscriptsView(SourceView):
     def load(self) -> None:
         self.ready = False
         self.settings = Settings.load()
-        self.dream.days.value = self.settings.transcripts.mine_days
-        self.distill.days.value = self.settings.transcripts.distill_days
+        if not self._loaded:
+            self.dream.days.value = self.settings.transcripts.mine_days
+            self.distill.days.value = self.settings.transcripts.distill_days
+        sources = self.source.value, self.memory.value
+        chosen, self._loaded = self.project.value if sources == self._loaded else _OWN, sources
         self._found = survey(self.source.value)
         roots = [(str(root), str(root)) for root in projects_in(self._found)]
         self.project.options = [self.project.options[0], *roots, ("All projects", _ALL)]
-        self.project.value = _OWN
+        self.project.value = chosen if chosen in dict(self.project.options).values() else _OWN
         self.describe("The demo’s transcripts" if self.source.is_demo else short_path(self.source.value))
         self._read()
 
@@ -162,7 +160,7 @@ class _Dream(_Tab):
         self.skipped = Paged(self, mine.skipped_table, size=8, empty="Nothing was skipped")
         self.entries = Paged(self, mine.entries_table, size=8, empty="The file has no entries yet")
         self.arrange(
-            *(row(_label("Days"), self.days, self.summary), self.status, self.review),
+            *(row(label("Days"), self.days, self.summary), self.status, self.review),
             *(Html(pieces.heading("Skipped", "Found, but not proposed.")), self.skipped),
             *(
                 Html(
@@ -188,12 +186,11 @@ class _Distill(_Tab):
     def __init__(self, view: TranscriptsView) -> None:
         super().__init__(view)
         self.shortlist = Html()
-        self.folder = search_box("Folder for new files; by default the agent's own in the project")
-        self.folder.continuous_update = False
+        self.folder = text_box("Folder for new files; by default the agent's own in the project")
         self.polish = ipw.Checkbox(description="Let the LLM word the descriptions", indent=False)
         for control in (self.folder, self.polish):
             self.watch(control, self.draw)
-        controls = row(_label("Days"), self.days, _label("Into"), self.folder, self.polish)
+        controls = row(label("Days"), self.days, label("Into"), self.folder, self.polish)
         self.arrange(controls, self.status, self.summary, self.shortlist, self.review)
 
     def draw(self) -> None:

@@ -14,18 +14,13 @@ from dreamkit.settings.consolidate import ConsolidateSettings
 from dreamkit.views import pieces, tune
 from dreamkit.views.wording import title_of
 from dreamkit.widgets.audited import AuditedView
-from dreamkit.widgets.base import Html, dropdown, row, set_visible
+from dreamkit.widgets.base import Html, row, set_visible
 from dreamkit.widgets.controls import SettingsForm, save_settings
 from dreamkit.widgets.sources import Source
 from dreamkit.widgets.surface import Surface
 from dreamkit.widgets.table import Paged
 
 _PRESETS = ("default", *ConsolidateSettings.PRESETS)
-_IDLE = {
-    "models": ("keyword_overlap", "min_words"),
-    "pi": ("merge_threshold", "junk_threshold", "echo_threshold", "max_rewrites"),
-}
-"""The sliders that have no effect under each set of rules."""
 
 
 class TuneView(AuditedView):
@@ -41,12 +36,13 @@ class TuneView(AuditedView):
 
     def __init__(self, source: Source) -> None:
         super().__init__(source)
-        sliders = list(dict.fromkeys([*tuning.THRESHOLDS, *_IDLE["pi"], *_IDLE["models"]]))
+        sliders = list(tuning.THRESHOLDS)
         others = [spec.name for spec in fields(ConsolidateSettings) if spec.name not in (*sliders, "boot_files")]
         self.form = SettingsForm(self, ConsolidateSettings(), self._moved, sliders, folded=others)
         self._section = self.form.section
-        self.threshold = dropdown([(title_of(name), name) for name in tuning.THRESHOLDS], "Threshold to chart")
-        self.watch(self.threshold, self._draw_threshold)
+        self.threshold = sliders[0]
+        """The setting that is charted."""
+        self.tabs = Surface(self, {"tab": self._chart})
         self.summary, self.charts, self.nearest, self.counts = Html(grow=True), Html(), Html(), Html()
         self.suggestion = Surface(self, {"use": lambda value: self._use(float(value))})
         self.presets = Surface(self, {"preset": lambda name: self._set(self.form.section.with_preset(name))})
@@ -58,8 +54,9 @@ class TuneView(AuditedView):
             *self.header(),
             row(self.summary, self.reset_button, self.save_button, toolbar=True),
             self.form,
-            row(Html(pieces.muted("Charts for")), self.threshold, self.suggestion),
+            self.tabs,
             self.charts,
+            self.suggestion,
             self.nearest,
             self.entered,
             self.left,
@@ -89,19 +86,25 @@ class TuneView(AuditedView):
         self._draw_threshold()
 
     def _use(self, value: float) -> None:
-        self._set(self.form.section.change({self.threshold.value: value}))
+        self._set(self.form.section.change({self.threshold: value}))
 
     def _moved(self) -> None:
         before, after = self._section.values(), self.form.section.values()
-        moved = next((name for name in tuning.THRESHOLDS if before[name] != after[name]), self.threshold.value)
+        self.threshold = next((name for name in tuning.THRESHOLDS if before[name] != after[name]), self.threshold)
         self._replan()
-        if moved == self.threshold.value:
-            self._draw_threshold()
-        self.threshold.value = moved
+        self._draw_threshold()
+
+    def _chart(self, name: str) -> None:
+        self.threshold = name
+        self._draw_threshold()
+
+    @property
+    def _in_use(self) -> list[str]:
+        return [name for name, threshold in tuning.THRESHOLDS.items() if self.form.section.rules in threshold.rules]
 
     def _replan(self) -> None:
         self.say()
-        self.form.hide(_IDLE[self.form.section.rules])
+        self.form.hide(tuning.THRESHOLDS.keys() - self._in_use)
         saved = self.form.section == self.settings.consolidate
         self.save_button.disabled = self.reset_button.disabled = saved
         self._section, self.plan = self.form.section, self.audit.plan(self.tuned)
@@ -115,13 +118,20 @@ class TuneView(AuditedView):
             set_visible(pages, len(plan) > 0)
 
     def _draw_threshold(self) -> None:
-        name = self.threshold.value
-        cut = getattr(self.form.section, name)
-        curve = self._curve(name)
-        spread = tune.distribution(tuning.values(self.audit, name), cut, "Scores and the cut")
-        self.charts.show(pieces.columns(spread, tune.agreement(curve, cut)))
-        self.nearest.show(tune.nearest_cases(tuning.nearest(self.audit, name, cut, count=8)))
-        self.suggestion.show(tune.suggestion(self._settable(name, tuning.suggest(curve)), cut))
+        name = self.threshold = self.threshold if self.threshold in self._in_use else self._in_use[0]
+        self.tabs.show(pieces.tabs({used: title_of(used) for used in self._in_use}, name))
+        threshold, cut, curve = tuning.THRESHOLDS[name], getattr(self.form.section, name), self._curve(name)
+        if name == "echo_threshold" and not self.settings.consolidate.boot_files:
+            self.charts.show(
+                pieces.empty("No boot file is named", "Name those that your agent loads under Boot files.")
+            )
+        else:
+            spread = tune.distribution(tuning.values(self.audit, name), cut, "Scores and the cut", threshold)
+            self.charts.show(pieces.columns(spread, tune.agreement(curve, cut, threshold)))
+        self.nearest.show(tune.nearest_cases(tuning.nearest(self.audit, name, cut, count=8), threshold))
+        suggested = tuning.suggest(curve, digits=0 if threshold.is_whole else 4)
+        self.suggestion.show(tune.suggestion(self._settable(name, suggested), cut))
+        set_visible(self.suggestion, suggested is not None)
 
     def _curve(self, name: str) -> pd.DataFrame:
         """A curve takes several plans and does not depend on the cut, so it is kept until a decision changes."""

@@ -126,3 +126,37 @@ def test_a_store_chosen_in_audit_reaches_its_table_and_the_other_notebooks(lab, 
     expect(tune.text("Saved to")).to_be_visible()
     assert Settings.load() != Settings()
     assert audit.errors() + tune.errors() == []
+
+
+def test_apply_clicked_straight_after_typing_another_path_changes_neither_store(lab, tmp_path):
+    copies = json.dumps([{"id": id, "memory": BOAT} for id in "ab"])
+    first, second = tmp_path / "first.json", tmp_path / "second.json"
+    for file in (first, second):
+        file.write_text(copies)
+    notebook = lab.open("consolidate", first)
+    notebook.outputs.get_by_placeholder("Give the path").fill(str(second))
+    notebook.button("Apply 1 change").evaluate("button => { document.activeElement.blur(); button.click() }")
+    expect(notebook.text("changed as you clicked")).to_be_visible()
+    assert first.read_text() == second.read_text() == copies
+
+    # Keys pressed beside the list are not JupyterLab's, for which "r" would drop the view.
+    notebook.text("Apply will").click()
+    notebook.page.keyboard.type("rjs")
+    expect(notebook.page.locator(".dk-proposal")).to_have_attribute("data-state", "skipped")
+
+
+def test_running_a_cell_again_lets_go_of_its_earlier_view(lab, tmp_path):
+    (tmp_path / "MEMORY.md").write_text("- Deploys go out on Tuesday mornings\n")
+    notebook = lab.open(
+        [
+            "import gc, weakref\nfrom dreamkit.widgets import *\nviews = globals().get('views', [])",
+            "source = globals().get('source') or choose_memory_file()",
+            "view = BudgetView(source)\nview.show()\nviews.append(weakref.ref(view))",
+            "gc.collect()\nprint('Alive:', [ref() is not None for ref in views])",
+        ],
+        tmp_path,
+    )
+    notebook.run_all()
+    expect(notebook.text("Alive: [False, True]")).to_be_visible()
+    expect(notebook.text("The file fits")).to_be_visible()
+    assert notebook.errors() == []

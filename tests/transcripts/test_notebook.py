@@ -66,6 +66,13 @@ def test_focus_and_days_narrow_the_tabs(workspace):
     assert "Nothing recurs" in shown(view.distill)
 
 
+def test_reading_again_keeps_the_project_and_the_days(workspace):
+    view = opened()
+    view.project.label, view.dream.days.value = "All projects", 3
+    view.again_button.click()
+    assert "3 days in all projects" in shown(view.dream.summary)
+
+
 def test_the_demo_is_never_offered_to_a_real_memory_file(workspace, tmp_path):
     view = opened(memory=tmp_path / "MEMORY.md")
     assert not len(view.dream.review.plan) and "Choose your own transcripts" in shown(view.status)

@@ -3,6 +3,18 @@
 import html
 import re
 
+from ipywidgets.widgets.widget import _instances
+
+
+def open_widgets():
+    return dict(_instances)
+
+
+def click_on_its_way(surface, act):
+    """A click made now, which reaches the kernel when the result is called."""
+    message = {"act": [act, ""], "edition": surface.edition}
+    return lambda: surface._handle_custom_msg(message, [])
+
 
 def markup(widget):
     """The HTML of everything that the widget shows."""

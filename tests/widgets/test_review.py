@@ -5,7 +5,7 @@ from dreamkit.home import home
 from dreamkit.language import secrets
 from dreamkit.runs.run import list_runs
 from tests.widgets.conftest import TEXTS, TOKEN
-from tests.widgets.helpers import markup, shown
+from tests.widgets.helpers import click_on_its_way, markup, shown
 
 
 def ids(plan):
@@ -46,6 +46,35 @@ def test_a_double_click_does_not_apply_the_plan_that_the_first_click_brought(des
     review.result.act("continue", "")
     review.apply_button.click()
     assert "old" not in desk.texts()
+
+
+def test_apply_does_not_pass_to_a_plan_that_arrived_while_the_click_waited(desk):
+    review = dk.review(desk.everything)
+    click = click_on_its_way(review.apply_button, "click")
+    review.swap(desk.plan(desk.proposal("prune", "junk", "old", safe=True)))
+    click()
+    assert desk.texts() == TEXTS
+    assert "changed as you clicked" in shown(review.status)
+
+
+def test_apply_waits_behind_the_persons_own_decisions_and_behind_an_equal_plan(desk):
+    review = dk.review(desk.everything)
+    click = click_on_its_way(review.apply_button, "click")
+    review.list.act("approve", desk.stale.id)
+    review.swap(desk.plan(*desk.everything))
+    click()
+    click()
+    assert set(TEXTS) - set(desk.texts()) == {"tea1", "old"}
+    assert review.error is None
+
+
+def test_a_bulk_decision_covers_only_the_selection_that_was_on_screen(desk):
+    review = dk.review(desk.everything)
+    review.list.search.value = "park"
+    click = click_on_its_way(review.list, "approve_all")
+    review.list.search.value = ""
+    click()
+    assert ids(review.approved) == [desk.safe.id]
 
 
 def test_a_double_click_undoes_one_run_only(desk):

@@ -3,6 +3,7 @@
 import json
 import re
 from datetime import UTC, datetime, timedelta
+from unittest.mock import Mock
 
 import pandas as pd
 import pytest
@@ -12,7 +13,7 @@ from dreamkit.settings import Settings
 from dreamkit.widgets import AuditView, ConsolidateView, TuneView, choose_store
 from tests.llm_mock import MockLlm
 from tests.widgets.conftest import TOKEN
-from tests.widgets.helpers import markup, shown
+from tests.widgets.helpers import markup, open_widgets, shown
 
 ROWS = {
     "allergy1": ("Ana is allergic to penicillin and carries an alert card", 3),
@@ -114,7 +115,7 @@ def test_the_llm_is_asked_only_at_the_press_of_its_button(export):
 def test_a_slider_plans_again_and_save_is_read_by_the_other_notebooks(export):
     before, view = export.read_bytes(), loaded(TuneView, export)
     view.form.controls["stale_days"].value = 300
-    assert view.threshold.value == "stale_days"
+    assert view.threshold == "stale_days"
     assert "0 entered and 1 left" in shown(view.summary)
     assert "piano" in shown(view.left)
     assert "cut 300" in shown(view.charts)
@@ -147,7 +148,7 @@ def test_decisions_become_curves_and_a_suggestion_that_separates_them(tmp_path):
     for proposal in review.plan:
         review.list.act("reject" if proposal.memory_ids[0] in hobbies[:4] else "approve", proposal.id)
     view = loaded(TuneView, tmp_path / "export.csv")
-    view.threshold.value = "stale_days"
+    view.tabs.act("tab", "stale_days")
     assert "Recall" in shown(view.charts)
     view.suggestion.act("use", re.search(r'data-value="(.*?)"', markup(view.suggestion))[1])
     assert sorted(proposal.memory_ids[0] for proposal in view.plan) == sorted(hobbies[4:])
@@ -202,6 +203,64 @@ def test_only_the_sliders_that_the_rules_use_are_shown(export):
     assert ("Echo threshold" in shown(view.form), "Keyword overlap" in shown(view.form)) == (True, False)
     view.presets.act("preset", "pi")
     assert ("Echo threshold" in shown(view.form), "Keyword overlap" in shown(view.form)) == (False, True)
+
+
+def test_every_slider_in_sight_has_its_chart_and_its_nearest_cases():
+    view, charted = loaded(TuneView, demo.workspace() / demo.CONFIG), set()
+    for preset in ("default", "pi"):
+        view.presets.act("preset", preset)
+        for name in re.findall(r'data-value="(.*?)"', markup(view.tabs)):
+            view.tabs.act("tab", name)
+            assert f"cut {getattr(view.tuned.consolidate, name):g}" in shown(view.charts)
+            assert "Nearest the cut" in shown(view.nearest)
+            charted.add(name)
+    assert {name for name, control in view.form.controls.items() if hasattr(control, "min")} - charted == {
+        "max_rewrites"
+    }
+
+
+def test_the_echo_chart_asks_for_a_boot_file(export):
+    view = loaded(TuneView, export)
+    view.form.controls["echo_threshold"].value = 0.5
+    assert "No boot file is named" in shown(view.charts)
+
+
+@pytest.mark.parametrize("kind", [AuditView, ConsolidateView, TuneView])
+def test_half_an_emoji_does_not_stop_a_view_from_being_sent(kind, tmp_path):
+    rows = [{"id": str(n), "memory": "Ana loves the sea \ud83d", "user_id": user} for n, user in enumerate("aa\ud83d")]
+    (tmp_path / "cut.json").write_text(json.dumps(rows))
+    before = set(open_widgets())
+    view = loaded(kind, tmp_path / "cut.json")
+    states = [widget.get_state() for id, widget in open_widgets().items() if id not in before]
+    assert (
+        "the sea \ufffd" in json.dumps(states, ensure_ascii=False).encode().decode() + view.audit.plan()._repr_html_()
+    )
+    assert view.audit._repr_html_().encode()
+
+
+def test_closed_confirmations_leave_no_widget_behind(export):
+    table = loaded(AuditView, export).table
+    before = set(open_widgets())
+    for act in ("pin", "forget"):
+        table.rows.act(act, "boat")
+    table.close_button.click()
+    assert set(open_widgets()) == before
+
+
+def test_pressing_open_after_typing_a_path_reads_it_once(export):
+    source, loads = choose_store("elsewhere.json"), []
+    source.follow(lambda: loads.append(source.value))
+    source.path.value = str(export)
+    source.open_button.click()
+    assert loads == [str(export)]
+
+
+def test_an_interrupted_audit_offers_to_try_again(export, monkeypatch):
+    view = AuditView(choose_store(export))
+    monkeypatch.setattr(view, "load", Mock(side_effect=KeyboardInterrupt))
+    with pytest.raises(KeyboardInterrupt):
+        view.reload()
+    assert shown(view) == "Try again"
 
 
 def test_a_store_that_is_mostly_stale_comes_with_a_caution(export):

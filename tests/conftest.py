@@ -1,6 +1,7 @@
 """Every test runs in a made-up home, with telemetry off and seeded property tests."""
 
 import os
+import time
 
 import platformdirs
 import pytest
@@ -18,6 +19,20 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def time_zone():
+    """Every test starts in UTC, and can call this with the name of another zone."""
+
+    def move(zone):
+        os.environ["TZ"] = zone
+        time.tzset()
+
+    if not hasattr(time, "tzset"):
+        return lambda zone: pytest.skip("needs POSIX time zones")
+    move("UTC")
+    return move
 
 
 @pytest.fixture(autouse=True)

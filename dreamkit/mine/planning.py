@@ -68,7 +68,7 @@ class Planner:
     def _written_on(self, entry: Cited) -> str:
         """A date in the future is a deadline, not the day of writing."""
         named = day_in(entry.text)
-        return day(named.timestamp()) if named and named <= self.now else entry.date or ""
+        return named.date().isoformat() if named and named <= self.now else entry.date or ""
 
     def _add(self, shelf: Shelf, waiting: list[Candidate]) -> None:
         proposals = [shelf.proposal(candidate) for candidate in waiting]

@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from dreamkit.language import secrets
-from dreamkit.mine.dates import absolute_dates
+from dreamkit.language.relative_dates import absolute_dates
 from dreamkit.plan import Cited
 from dreamkit.progress import progress
 from dreamkit.transcripts.evidence import Quote

@@ -5,7 +5,7 @@ from __future__ import annotations
 import string
 import sys
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import date
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -126,7 +126,8 @@ def clipped(text: str, most: int) -> str:
 
 
 def day(time: float) -> str:
-    return datetime.fromtimestamp(time, UTC).date().isoformat()
+    """By the user's own calendar, from which their "tomorrow" counts."""
+    return date.fromtimestamp(time).isoformat()
 
 
 def text_of(content: Any) -> str:

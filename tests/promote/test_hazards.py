@@ -1,6 +1,5 @@
 """The ten ways in which dsh-dreaming loses or garbles memory."""
 
-import time
 from datetime import UTC, datetime
 
 import pytest
@@ -123,13 +122,9 @@ def test_9_statistics_count_distinct_queries_and_carry_into_later_nights(tmp_pat
     assert (row["first_seen"][:10], row["last_seen"][:10]) == ("2026-09-01", "2026-09-04")
 
 
-@pytest.mark.skipif(not hasattr(time, "tzset"), reason="needs POSIX time zones")
 @pytest.mark.parametrize(("zone", "day"), [("EST5", "2026-08-31"), ("CST-8", "2026-09-01")])
-def test_10_a_night_is_dated_by_the_local_calendar(tmp_path, monkeypatch, zone, day):
+def test_10_a_night_is_dated_by_the_local_calendar(tmp_path, monkeypatch, time_zone, zone, day):
     monkeypatch.setattr(promoting, "moment", lambda: datetime(2026, 9, 1, 3, tzinfo=UTC))
-    with monkeypatch.context() as local:
-        local.setenv("TZ", zone)
-        time.tzset()
-        run_night(write_log(tmp_path, hits(FACTS[0])), tmp_path / "MEMORY.md")
-    time.tzset()
+    time_zone(zone)
+    run_night(write_log(tmp_path, hits(FACTS[0])), tmp_path / "MEMORY.md")
     assert read(tmp_path / "MEMORY.md").startswith(f"## Promoted by dreamkit ({day})")

@@ -304,3 +304,9 @@ def test_the_command_ends_with_dreams_report_and_writes_nothing(tmp_path, projec
 def test_a_decision_that_names_its_day_gets_no_second_date(mined):
     [proposal] = mined(["昨天我们决定用 Nginx 做网关"])
     assert proposal.text.count("2027-") == 1
+
+
+@pytest.mark.parametrize(("zone", "when"), [("Pacific/Auckland", "2027-03-11"), ("UTC", "2027-03-10")])
+def test_tomorrow_counts_from_the_users_own_day(mined, time_zone, zone, when):
+    time_zone(zone)
+    assert when in texts(mined(["Remember that the office moves to Ghent tomorrow."]))[0]

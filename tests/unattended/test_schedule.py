@@ -1,7 +1,6 @@
 import json
 import os
 import subprocess
-import time
 from datetime import UTC, date, datetime, timedelta
 from datetime import time as clock
 from zoneinfo import ZoneInfo, available_timezones
@@ -58,16 +57,11 @@ def test_polling_across_a_change_of_the_clocks_runs_once_each_night(name, catch_
         assert all(clock(2) <= at.time() <= clock(4, 30) for at in local)
 
 
-def test_the_systems_zone_is_the_default(monkeypatch):
-    try:
-        with monkeypatch.context() as patch:
-            patch.setenv("TZ", "America/New_York")
-            time.tzset()
-            for day in changeovers(ZoneInfo("America/New_York")):
-                named = moment_of(day, "job", UnattendedSettings(time_zone="America/New_York"))
-                assert moment_of(day, "job", UnattendedSettings()) == named
-    finally:
-        time.tzset()
+def test_the_systems_zone_is_the_default(time_zone):
+    time_zone("America/New_York")
+    for day in changeovers(ZoneInfo("America/New_York")):
+        named = moment_of(day, "job", UnattendedSettings(time_zone="America/New_York"))
+        assert moment_of(day, "job", UnattendedSettings()) == named
 
 
 def test_a_missed_night_is_made_up_except_under_dshs_own_rules():

@@ -37,6 +37,10 @@ def absolute_dates(text: str, said: date) -> str:
     return "".join(parts)
 
 
+def has_relative_date(text: str) -> bool:
+    return absolute_dates(text, date(2000, 1, 1)) != text
+
+
 def _placed(found: re.Match[str], when: str) -> str:
     if "before" not in found.re.groupindex or found.string.startswith("'s", found.end()):
         return (found.groupdict().get("before") or "") + when

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import json
-import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from dreamkit.files import read_text, write_text
+from dreamkit.files import read_text
 from dreamkit.language import categories, junk, junk_cues, linear, models
 from dreamkit.language.words import is_english
 
@@ -43,8 +42,12 @@ def refit(labelled: Path, *, into: Path = junk.WEIGHTS.parent) -> dict[str, floa
         category_models[model] = _fit_categories(rows, names)
         best = _held_out(_fit_categories, linear.logits, rows, names, used["store"][filed]).argmax(axis=1)
         figures[f"{language} category accuracy"] = (np.array(categories.NAMES)[best] == names)[judged[filed]].mean()
-    _write(into / junk.WEIGHTS.name, format=junk.FORMAT, kinds=junk.LEARNT, cues=junk_cues.NAMES, models=junk_models)
-    _write(into / categories.WEIGHTS.name, format=categories.FORMAT, kinds=categories.NAMES, models=category_models)
+    linear.save(
+        into / junk.WEIGHTS.name, format=junk.FORMAT, kinds=junk.LEARNT, cues=junk_cues.NAMES, models=junk_models
+    )
+    linear.save(
+        into / categories.WEIGHTS.name, format=categories.FORMAT, kinds=categories.NAMES, models=category_models
+    )
     return {name: round(float(value), 3) for name, value in figures.items()}
 
 
@@ -104,11 +107,3 @@ def _junk_figures(language: str, flagged: np.ndarray, is_junk: np.ndarray) -> di
         f"{language} junk recall": right / is_junk.sum(),
         f"{language} facts flagged per 100": 100 * flagged[~is_junk].mean(),
     }
-
-
-def _write(path: Path, **fields: object) -> None:
-    write_text(path, json.dumps(fields, separators=(",", ":")) + "\n", new_mode=0o644)
-
-
-if __name__ == "__main__":
-    print(json.dumps(refit(Path(sys.argv[1])), indent=1))

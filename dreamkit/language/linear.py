@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from dreamkit.files import write_text
 from dreamkit.home import digest
 from dreamkit.language import models
 
@@ -26,6 +27,10 @@ class Weights(NamedTuple):
 def load(path: Path) -> Weights:
     text = path.read_text(encoding="utf-8")
     return Weights(json.loads(text)["models"], digest(text))
+
+
+def save(path: Path, **fields: object) -> None:
+    write_text(path, json.dumps(fields, ensure_ascii=False, separators=(",", ":")) + "\n", new_mode=0o644)
 
 
 def models_of(texts: Sequence[str]) -> dict[str, list[int]]:

@@ -6,10 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dreamkit.mine.dates import absolute_dates
+from dreamkit.cli import main
+from dreamkit.language.relative_dates import absolute_dates
 from dreamkit.transcripts import shell
 from dreamkit.transcripts.records import seconds
-from dreamkit.transcripts.wording import fitting, scoring
+from dreamkit.transcripts.wording import scoring
 from dreamkit.transcripts.wording.statements import statements
 
 WEDNESDAY = date(2027, 3, 10)
@@ -122,7 +123,9 @@ def test_an_impossible_time_is_unknown(stamp):
     assert seconds(stamp) is None
 
 
-def test_the_shipped_weights_are_those_of_the_labelled_sentences():
-    fitted = fitting.fit(Path(__file__).parents[2] / "data" / "labelled" / "statements.jsonl")
+def test_the_shipped_weights_are_those_that_refit_writes(tmp_path, monkeypatch):
     shipped = json.loads(scoring.WEIGHTS.read_bytes())["weights"]
+    monkeypatch.setattr(scoring, "WEIGHTS", tmp_path / "weights.json")
+    assert main(["refit", str(Path(__file__).parents[2] / "data" / "labelled"), "--only", "statements"]) == 0
+    fitted = json.loads(scoring.WEIGHTS.read_bytes())["weights"]
     assert all(shipped.get(name, [0] * 4) == pytest.approx(row, abs=0.06) for name, row in fitted.items())

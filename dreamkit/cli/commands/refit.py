@@ -11,20 +11,38 @@ from dreamkit.errors import DreamkitError
 
 def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("folder", type=Path, help="the labelled data, such as data/labelled in a checkout")
-    parser.add_argument("--only", choices=("pairs", "junk"), help="fit one kind of classifier")
+    parser.add_argument("--only", choices=list(_FITS), help="fit one kind of classifier")
 
 
 def run(options: Namespace) -> None:
     if not find_spec("sklearn"):
         raise DreamkitError("Fitting needs scikit-learn. Install dreamkit-memory[fit].")
+    if not any(options.folder.glob("*.jsonl")):
+        raise DreamkitError(f"{options.folder} holds no labelled data. Name a folder such as data/labelled.")
+    for name in [options.only] if options.only else _FITS:
+        _FITS[name](options.folder)
+
+
+def _pairs(folder: Path) -> None:
     from dreamkit.consolidate.pairs import fit, labelled, network
+
+    stores = labelled.load(folder)
+    fit.fit(fit.examples(stores)).save(network.WEIGHTS)
+    print(f"Fitted {network.WEIGHTS} on {len(stores)} stores.")
+
+
+def _junk(folder: Path) -> None:
     from dreamkit.language import junk_fit
 
-    stores = labelled.load(options.folder)
-    if options.only != "junk":
-        examples = fit.examples(stores)
-        fit.fit(examples).save(network.WEIGHTS)
-        print(f"Fitted {network.WEIGHTS} on {len(stores)} stores.")
-    if options.only != "pairs":
-        for name, figure in junk_fit.refit(options.folder).items():
-            print(f"{name}: {figure}")
+    for name, figure in junk_fit.refit(folder).items():
+        print(f"{name}: {figure}")
+
+
+def _statements(folder: Path) -> None:
+    from dreamkit.transcripts.wording import fitting, scoring
+
+    fitting.refit(folder)
+    print(f"Fitted {scoring.WEIGHTS}.")
+
+
+_FITS = {"pairs": _pairs, "junk": _junk, "statements": _statements}

@@ -1,16 +1,16 @@
-"""Refits `weights.json` from labelled sentences: `python -m dreamkit.transcripts.wording.fitting FILE.jsonl`."""
+"""Fits the sentence model to labelled sentences."""
 
 from __future__ import annotations
 
 import json
-import sys
 from pathlib import Path
 
 import numpy as np
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from dreamkit.files import read_text, write_text
+from dreamkit.files import read_text
+from dreamkit.language import linear
 from dreamkit.transcripts.wording import scoring
 from dreamkit.transcripts.wording.prose import plain
 from dreamkit.transcripts.wording.statements import Reading
@@ -21,7 +21,13 @@ _TELLING_CUES = {"#standing", "#rule", "#decision", "#requirement", "#remember",
 _LEAST_WEIGHT = 0.03
 
 
-def fit(labelled: Path) -> dict[str, list[float]]:
+def refit(labelled: Path) -> None:
+    """Write new weights from the sentences in the folder `labelled`."""
+    weights = _fit(labelled / "statements.jsonl")
+    linear.save(scoring.WEIGHTS, format=scoring.FORMAT, labels=scoring.LABELS, weights=weights)
+
+
+def _fit(labelled: Path) -> dict[str, list[float]]:
     """Each feature's weight for each label, with the intercepts under the empty name."""
     examples = [json.loads(line) for line in read_text(labelled).splitlines()]
     found = [Reading(example["text"], plain(example["text"])).features() for example in examples]
@@ -40,8 +46,3 @@ def fit(labelled: Path) -> dict[str, list[float]]:
 
 def _scale(name: str) -> float:
     return _CUE_SCALE if name.startswith("#") else 1.0
-
-
-if __name__ == "__main__":
-    fitted = {"format": scoring.FORMAT, "labels": scoring.LABELS, "weights": fit(Path(sys.argv[1]))}
-    write_text(scoring.WEIGHTS, json.dumps(fitted, ensure_ascii=False, separators=(",", ":")) + "\n", new_mode=0o644)

@@ -1,4 +1,4 @@
-"""The SQLite files in which dreamkit keeps state, each with a format version."""
+"""SQLite files: those in which dreamkit keeps state, and other programs', which it only reads."""
 
 from __future__ import annotations
 
@@ -25,3 +25,14 @@ def versioned_database(
             yield database
     except sqlite3.Error as error:
         raise DreamkitError(f"Cannot use the {holds} in {path}: {error}. {remedy}") from None
+
+
+@contextmanager
+def foreign_database(path: Path) -> Iterator[sqlite3.Connection]:
+    """One moment of the file, with what a running program has written to its log. Nothing is created beside it."""
+    path = path.resolve()
+    # With no log there is nothing to miss, and `mode=ro` alone would leave an empty one in the user's folder.
+    live = any(Path(f"{path}{suffix}").exists() for suffix in ("-wal", "-journal"))
+    with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro&immutable={int(not live)}", uri=True)) as database:
+        database.execute("BEGIN")
+        yield database

@@ -9,10 +9,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from dreamkit import folders
 from dreamkit.errors import DreamkitError
 from dreamkit.files import read_text
 from dreamkit.language import secrets
-from dreamkit.transcripts import claude, codex, opencode, pi
 from dreamkit.transcripts.evidence import stems
 from dreamkit.transcripts.projects import is_project
 from dreamkit.transcripts.reading import Transcripts
@@ -87,10 +87,10 @@ def target(folder: Path, chosen: str, transcripts: Transcripts) -> Target:
 def inventory(project: Path | None, into: Path | None = None) -> list[Asset]:
     """Everything in the target folder, and in each agent's folder in the project and in the user's home."""
     own = [base / name for base in (project, into, Path.home()) if base for name in _AGENT_OF if name.startswith(".")]
-    own += [claude.folder(), codex.folder(), pi.folder(), opencode.config_folder(), opencode.config_folder("mimocode")]
-    folders = [base / name for base in (*filter(None, [into]), *own) for name in _FORMS]
-    folders += [into] if into and into.name in _FORMS else []
-    files = {os.path.realpath(file): (file, _FORMS[f.name]) for f in reversed(folders) for file in _files(f)}
+    own += [folders.claude(), folders.codex(), folders.pi(), folders.config("opencode"), folders.config("mimocode")]
+    places = [base / name for base in (*filter(None, [into]), *own) for name in _FORMS]
+    places += [into] if into and into.name in _FORMS else []
+    files = {os.path.realpath(file): (file, _FORMS[f.name]) for f in reversed(places) for file in _files(f)}
     return [asset for file, form in sorted(files.values()) if (asset := _asset(file, form))]
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sqlite3
 from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import AbstractContextManager, closing
+from contextlib import AbstractContextManager
 from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from dreamkit.budget.memory_file import MemoryFile, locate
-from dreamkit.database import versioned_database
+from dreamkit.database import foreign_database, versioned_database
 from dreamkit.errors import DreamkitError
 from dreamkit.home import home, state_file
 from dreamkit.language import secrets
@@ -183,7 +183,7 @@ def _dsh_records(path: Path) -> Records:
     if not path.is_file():
         raise DreamkitError(f"{path} does not exist. Check the path.")
     try:
-        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as database:
+        with foreign_database(path) as database:
             has_statistics = database.execute("SELECT 1 FROM sqlite_master WHERE name = 'recall_stats'").fetchone()
             dreams, promoted = _dsh_table(database, "dreams"), _dsh_table(database, "promotions")
             statistics = _dsh_table(database, "recall_stats").drop(columns="id") if has_statistics else pd.DataFrame()

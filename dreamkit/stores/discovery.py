@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import json
-import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from dreamkit import folders
 from dreamkit.errors import DreamkitError
 from dreamkit.files import read_text
 
@@ -32,29 +32,27 @@ def found_stores() -> list[Found]:
 
 def _places(home: Path) -> Iterator[tuple[str, Path, *tuple[str, ...]]]:
     """An agent, one of its folders, and the patterns of its stores there."""
-    yield "mem0", _folder("MEM0_DIR", home / ".mem0"), "*/meta.json", "*/chroma.sqlite3"
+    yield "mem0", folders.mem0(), "*/meta.json", "*/chroma.sqlite3"
 
-    claude = _folder("CLAUDE_CONFIG_DIR", home / ".claude")
+    claude = folders.claude()
     yield "Claude Code", claude, f"projects/*/memory/{_INDEX}"
     if moved := _claude_memory_folder(claude):
         yield "Claude Code", moved, _INDEX
 
-    openclaw = _folder("OPENCLAW_HOME", home)
-    yield "OpenClaw", _folder("OPENCLAW_STATE_DIR", openclaw / ".openclaw"), f"workspace*/{_INDEX}"
-    yield "OpenClaw", _folder("OPENCLAW_WORKSPACE_DIR", openclaw / "openclaw"), _INDEX
+    openclaw = folders.movable("OPENCLAW_HOME", home)
+    yield "OpenClaw", folders.movable("OPENCLAW_STATE_DIR", openclaw / ".openclaw"), f"workspace*/{_INDEX}"
+    yield "OpenClaw", folders.movable("OPENCLAW_WORKSPACE_DIR", openclaw / "openclaw"), _INDEX
     yield "OpenClaw", openclaw, f".openclaw-*/workspace*/{_INDEX}"
 
-    mimo_home = os.environ.get("MIMOCODE_HOME")
-    mimo = Path(mimo_home, "data") if mimo_home else _folder("XDG_DATA_HOME", home / ".local/share") / "mimocode"
-    yield "MiMo Code", mimo / "memory", f"projects/*/{_INDEX}", "projects/*/memory.md", f"global/{_INDEX}"
+    yield "MiMo Code", folders.mimo() / "memory", f"projects/*/{_INDEX}", "projects/*/memory.md", f"global/{_INDEX}"
 
-    hermes = _folder("HERMES_HOME", home / ".hermes")
+    hermes = folders.movable("HERMES_HOME", home / ".hermes")
     for profile in (hermes, *sorted(hermes.glob("profiles/*"))):
         yield "Hermes", profile / "memories", _INDEX, "USER.md"
 
     for folder in (".dsh", "dsh"):
         yield "dsh", home / folder, _INDEX, f"*/{_INDEX}"
-    yield "Codex", _folder("CODEX_HOME", home / ".codex"), f"memories/{_INDEX}"
+    yield "Codex", folders.codex(), f"memories/{_INDEX}"
     yield "Pi", home / ".pi/agent", "mem0-config.json"
 
 
@@ -64,7 +62,3 @@ def _claude_memory_folder(claude: Path) -> Path | None:
         return Path(settings["autoMemoryDirectory"]).expanduser()
     except (DreamkitError, ValueError, KeyError, TypeError, RuntimeError):
         return None
-
-
-def _folder(variable: str, default: Path) -> Path:
-    return Path(os.environ.get(variable) or default).expanduser()

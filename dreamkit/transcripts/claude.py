@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import os
-from pathlib import Path
-
 from dreamkit.transcripts.lines import Line, LogReader
 from dreamkit.transcripts.records import MAIN, Call, Conversation, Message, text_of
 from dreamkit.transcripts.speech import user_message
@@ -15,10 +12,6 @@ _BOOKKEEPING = frozenset(
 )
 _MACHINE_FLAGS = ("isMeta", "isSidechain", "isCompactSummary", "isVisibleInTranscriptOnly", "toolUseResult")
 _HUMAN_ORIGINS = (None, "human", "cli", "user")
-
-
-def folder() -> Path:
-    return Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
 
 
 class ClaudeReader(LogReader):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 import shlex
 from pathlib import Path
@@ -16,10 +15,6 @@ _BOOKKEEPING = ("turn_context", "compacted", "world_state", "inter_agent_communi
 _EXIT = re.compile(r"^(?:Exit code:|Process exited with code) (-?\d+)", re.MULTILINE)
 _SCRIPTED_COMMAND = re.compile(r"""\b(?:cmd|command)"?\s*:\s*("(?:[^"\\\n]|\\.){0,4000}")""")
 _PATCHED_FILE = re.compile(r"^\*\*\* (?:Add|Update) File: (.+)", re.MULTILINE)
-
-
-def folder() -> Path:
-    return Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex")
 
 
 class CodexReader(LogReader):

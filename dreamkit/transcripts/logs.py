@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from itertools import chain, islice
 from pathlib import Path
 
+from dreamkit import folders
 from dreamkit.errors import DreamkitError
 from dreamkit.transcripts import claude, codex, mimo, opencode, pi
 from dreamkit.transcripts.lines import LogReader, json_lines
@@ -22,11 +23,11 @@ _LINES_TO_RECOGNISE = 2000
 def found_transcripts() -> dict[str, Path]:
     """Each agent's transcripts that exist in its usual place on this machine."""
     usual = {
-        "MiMo Code": mimo.data_folder() / os.environ.get("MIMOCODE_DB", "mimocode.db"),
-        "opencode": opencode.data_folder() / os.environ.get("OPENCODE_DB", "opencode.db"),
-        "Claude Code": claude.folder() / "projects",
-        "Codex": codex.folder() / "sessions",
-        "Pi": pi.folder() / "sessions",
+        "MiMo Code": folders.mimo() / os.environ.get("MIMOCODE_DB", "mimocode.db"),
+        "opencode": folders.data("opencode") / os.environ.get("OPENCODE_DB", "opencode.db"),
+        "Claude Code": folders.claude() / "projects",
+        "Codex": folders.codex() / "sessions",
+        "Pi": folders.pi() / "sessions",
     }
     return {agent: path for agent, path in usual.items() if path.exists()}
 

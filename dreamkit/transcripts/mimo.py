@@ -2,21 +2,14 @@
 
 from __future__ import annotations
 
-import os
 import sqlite3
 from collections import Counter
 from collections.abc import Iterator
-from pathlib import Path
 
 from dreamkit.transcripts import opencode
 from dreamkit.transcripts.records import Conversation, Event, Message
 
 _OWN_RUNS = ("Auto Dream", "Auto Distill")
-
-
-def data_folder() -> Path:
-    home = os.environ.get("MIMOCODE_HOME")
-    return Path(home) / "data" if home else opencode.data_folder("mimocode")
 
 
 class MimoReader(opencode.OpencodeReader):

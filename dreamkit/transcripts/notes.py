@@ -7,10 +7,10 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from dreamkit import folders
 from dreamkit.plan import Cited
 from dreamkit.stores.markdown import MarkdownStore
 from dreamkit.stores.memories import cite, to_frame
-from dreamkit.transcripts import claude, codex, mimo, opencode, pi
 from dreamkit.transcripts.reading import Transcripts
 from dreamkit.transcripts.records import Conversation, seconds
 
@@ -38,13 +38,13 @@ def session_notes(tree: Path | None, conversations: Sequence[Conversation]) -> l
     """What the conversations' checkpoints, task progress and notes say that could outlast them."""
     if tree is None or not (tree / "sessions").is_dir():
         return []
-    folders = {folder.name: folder for folder in (tree / "sessions").iterdir()}
+    sessions = {folder.name: folder for folder in (tree / "sessions").iterdir()}
     owners = {
         str(file): conversation
         for conversation in conversations
-        if conversation.id in folders
+        if conversation.id in sessions
         for pattern in ("checkpoint*.md", "notes.md", "tasks/*/progress.md")
-        for file in sorted(folders[conversation.id].resolve().glob(pattern))
+        for file in sorted(sessions[conversation.id].resolve().glob(pattern))
         if not file.is_symlink() and file.resolve() == file
     }
     notes = (_note(entry, owners[entry.file or ""]) for entry in entries(map(Path, owners)))
@@ -76,20 +76,20 @@ def memory_files(transcripts: Transcripts) -> list[Path]:
     """The files that the project's agents load anyway."""
     root = transcripts.project.root if transcripts.project else None
     files = [root / name for name in _INSTRUCTION_FILES] if root and root.is_absolute() else []
-    folders = {c.file.parent / "memory" for c in transcripts.conversations if c.agent == "claude"}
+    own = {c.file.parent / "memory" for c in transcripts.conversations if c.agent == "claude"}
     if tree := memory_tree(transcripts):
-        folders |= {tree / "projects" / Path(c.project_id).name for c in transcripts.conversations if c.project_id}
-    return files + [file for folder in sorted(folders) for file in sorted(folder.glob("*.md"))]
+        own |= {tree / "projects" / Path(c.project_id).name for c in transcripts.conversations if c.project_id}
+    return files + [file for folder in sorted(own) for file in sorted(folder.glob("*.md"))]
 
 
 def global_file(transcripts: Transcripts, into: Path) -> Path | None:
     """The file that the transcripts' agent reads in every project, if that agent has a folder here."""
     usual = {
-        "mimo": mimo.data_folder() / "memory" / "global" / "MEMORY.md",
-        "opencode": opencode.config_folder() / "AGENTS.md",
-        "claude": claude.folder() / "CLAUDE.md",
-        "codex": codex.folder() / "AGENTS.md",
-        "pi": pi.folder() / "AGENTS.md",
+        "mimo": folders.mimo() / "memory" / "global" / "MEMORY.md",
+        "opencode": folders.config("opencode") / "AGENTS.md",
+        "claude": folders.claude() / "CLAUDE.md",
+        "codex": folders.codex() / "AGENTS.md",
+        "pi": folders.pi() / "AGENTS.md",
     }.get(transcripts.main_agent or "")
     if tree := memory_tree(transcripts, into):
         return tree / "global" / "MEMORY.md"

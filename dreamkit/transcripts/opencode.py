@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import os
 import sqlite3
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from itertools import groupby
 from pathlib import Path
 
+from dreamkit.database import foreign_database
 from dreamkit.errors import DreamkitError
 from dreamkit.transcripts.lines import Line, json_object
 from dreamkit.transcripts.records import MAIN, Call, Conversation, Event, Message, seconds, text_of
@@ -23,24 +23,11 @@ _KNOWN_PARTS = (
 )
 
 
-def data_folder(name: str = "opencode") -> Path:
-    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share") / name
-
-
-def config_folder(name: str = "opencode") -> Path:
-    return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config") / name
-
-
 @contextmanager
 def connected(file: Path) -> Iterator[sqlite3.Connection]:
-    """A read-only snapshot that includes what a running agent has written to its WAL."""
-    file = file.resolve()
-    # With no WAL there is nothing to miss, and `mode=ro` alone would leave an empty one in the user's folder.
-    live = any(Path(f"{file}{suffix}").exists() for suffix in ("-wal", "-journal"))
     try:
-        with closing(sqlite3.connect(f"{file.as_uri()}?mode=ro&immutable={int(not live)}", uri=True)) as database:
+        with foreign_database(file) as database:
             database.row_factory = sqlite3.Row
-            database.execute("BEGIN")
             yield database
     except (sqlite3.Error, IndexError) as error:
         raise DreamkitError(f"Cannot read {file}: {error}. Name an intact MiMo Code or opencode database.") from None

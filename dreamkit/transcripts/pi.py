@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import os
-from pathlib import Path, PureWindowsPath
+from pathlib import PureWindowsPath
 
 from dreamkit.transcripts.lines import Line, LogReader
 from dreamkit.transcripts.records import Call, Message, seconds, text_of
@@ -12,10 +11,6 @@ from dreamkit.transcripts.speech import user_message
 _MACHINE_WRITTEN = ("compaction", "branch_summary", "custom_message")
 _ROLES = ("user", "assistant", "toolResult", "bashExecution", "custom", "branchSummary", "compactionSummary")
 _BOOKKEEPING = ("model_change", "thinking_level_change", "custom", "label", "session_info")
-
-
-def folder() -> Path:
-    return Path(os.environ.get("PI_CODING_AGENT_DIR") or Path.home() / ".pi" / "agent").expanduser()
 
 
 class PiReader(LogReader):

@@ -7,11 +7,11 @@ import math
 import sqlite3
 from collections import defaultdict
 from collections.abc import Mapping
-from contextlib import closing
 from datetime import date
 from pathlib import Path
 from typing import Any
 
+from dreamkit.database import foreign_database
 from dreamkit.errors import DreamkitError
 from dreamkit.files import read_text
 from dreamkit.promote.signals import Candidate, Phase, Recall, plain
@@ -75,7 +75,7 @@ def _entries(text: str) -> Entries:
 
 def _workspaces(path: Path) -> dict[Path, dict[str, Entries]]:
     found: dict[Path, dict[str, Entries]] = defaultdict(lambda: {_RECALLS: {}, _PHASES: {}})
-    with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as database:
+    with foreign_database(path) as database:
         for namespace, row_key, value in database.execute(_ROWS, (_RECALLS, _PHASES)):
             row = json.loads(value)
             found[Path(row["workspaceDir"])][namespace][row.get("key", row_key)] = row["value"]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 import sqlite3
 import uuid
 from collections.abc import Collection, Iterable, Iterator
@@ -12,6 +11,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from dreamkit import folders
 from dreamkit.errors import DreamkitError
 from dreamkit.language import secrets
 from dreamkit.language.erasing import Eraser
@@ -25,7 +25,7 @@ Place = Path | Any
 
 
 def default_path() -> Path:
-    return Path(os.environ.get("MEM0_DIR") or Path.home() / ".mem0") / "history.db"
+    return folders.mem0() / "history.db"
 
 
 def find(folder: Path, ids: Collection[str]) -> Path | None:

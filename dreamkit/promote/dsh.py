@@ -6,6 +6,7 @@ import re
 from functools import lru_cache
 
 from dreamkit.promote.signals import Candidate
+from dreamkit.stores.markdown.markers import DSH_HEADING
 
 INSIGHT_UNITS = 120
 _SHORTEST_PIECE = 8
@@ -40,7 +41,7 @@ def without_annotations(text: str) -> str:
 
 
 def heading(day: str) -> str:
-    return f"## {day} — 梦境沉淀（dsh-dreaming）"
+    return f"## {day} {DSH_HEADING}"
 
 
 def intro(dream_id: int) -> str:

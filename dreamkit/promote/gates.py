@@ -10,6 +10,7 @@ import pandas as pd
 
 from dreamkit.language import secrets
 from dreamkit.promote import scoring
+from dreamkit.promote.errands import is_errand
 from dreamkit.promote.judging import flaw
 from dreamkit.promote.signals import Candidate
 from dreamkit.settings.promote import PromoteSettings
@@ -24,6 +25,7 @@ GATES = {
     "untrusted": "from an untrusted origin",
     "promoted": "promoted by OpenClaw already",
     "fragment": "not a whole statement",
+    "errand": "an errand or a passing plan",
     "junk": "junk",
     "known": "in the file already",
     "reclaimed": "reclaimed lately",
@@ -54,6 +56,7 @@ class Field:
         self._age = np.array([scoring.age_days(candidate.last_seen, now) for candidate in candidates], dtype=float)
         self._secret = np.array([bool(secrets.MASK.search(candidate.text)) for candidate in candidates], dtype=bool)
         self._flawed = np.array([bool(flaw(candidate.text)) for candidate in candidates], dtype=bool)
+        self._errand = np.array([is_errand(candidate.text) for candidate in candidates], dtype=bool)
         by_default = scoring.signals(candidates, now, openclaw=False) if openclaw else self.signals
         stopped = self.stops(scoring.total(scoring.parts(by_default, DEFAULTS)), DEFAULTS)
         self.sound = ~stopped.any(axis=1).to_numpy()
@@ -72,6 +75,7 @@ class Field:
             "untrusted": counts["untrusted"] > 0,
             "promoted": counts["promoted"] > 0,
             "fragment": self._flawed & (settings.rules == "default"),
+            "errand": self._errand & (settings.rules == "default"),
         }
         return pd.DataFrame(stopped)
 

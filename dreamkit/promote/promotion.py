@@ -18,6 +18,7 @@ from dreamkit.display import Displayed
 from dreamkit.plan import Plan
 from dreamkit.promote import diary, scoring
 from dreamkit.promote.backtest import Backtest, backtest
+from dreamkit.promote.errands import ERRAND, is_errand
 from dreamkit.promote.gates import GATES, SIGNAL_GATES, Field, failures
 from dreamkit.promote.judging import Judge, flaw
 from dreamkit.promote.selection import Past, Selection
@@ -56,9 +57,14 @@ class Outcome:
         names, rows = list(self.parts.columns), self.parts.to_numpy().tolist()
         return [
             {
-                **{"id": candidate.id, "text": candidate.text, "score": score},
-                **{"parts": dict(zip(names, row, strict=True)), "blocked_by": gates[0] if gates else None},
-                **{"failed": list(gates), "hits": candidate.hits, "queries": candidate.queries},
+                "id": candidate.id,
+                "text": candidate.text,
+                "score": score,
+                "parts": dict(zip(names, row, strict=True)),
+                "blocked_by": gates[0] if gates else None,
+                "failed": list(gates),
+                "hits": candidate.hits,
+                "queries": candidate.queries,
             }
             for candidate, score, row, gates in zip(self.candidates, self.scores, rows, self.failed, strict=True)
         ]
@@ -120,10 +126,8 @@ class Promotion(Displayed):
             for relation, at in (("Said by", verdict.known), ("Contradicts", verdict.contradicts))
             if at is not None
         ]
-        return (
-            " ".join(filter(None, [flaw(candidate.text), verdict.junk, *lines]))
-            or "A whole statement, new to the file."
-        )
+        faults = [flaw(candidate.text), ERRAND if is_errand(candidate.text) else "", verdict.junk, *lines]
+        return " ".join(filter(None, faults)) or "A whole statement, new to the file."
 
     def field(self, settings: Settings | None = None) -> Field:
         rules = (settings or self.settings).promote.rules
@@ -211,16 +215,11 @@ class Promotion(Displayed):
         proposals = selection.proposals()
         host, later = outcome.host, len(self.recall.hits) - len(self.hits)
         after = self.file.after(proposal for proposal in proposals if proposal.safe)
-        notes = [
-            *self.recall.notes,
-            f"{later:,} hits dated after {self.now:%Y-%m-%d} were left out." if later else "",
-            outcome.advice,
-            ""
-            if host.fits(after)
-            else f"{self.file.path.name} is over budget by hand-written text: see `dreamkit budget`.",
-        ]
-        extras = {
-            **{"host": host.name, "budget": host.usage(self.file.text), "budget_after": host.usage(after)},
-            **{"notes": list(filter(None, notes))},
-        }
+        notes = [*self.recall.notes]
+        notes += [f"{later:,} hits dated after {self.now:%Y-%m-%d} were left out."] if later else []
+        notes += [outcome.advice] if outcome.advice else []
+        if not host.fits(after):
+            notes.append(f"{self.file.path.name} is over budget by hand-written text: see `dreamkit budget`.")
+        usage = {"budget": host.usage(self.file.text), "budget_after": host.usage(after)}
+        extras = {"host": host.name, **usage, "notes": notes}
         return Plan(tuple(proposals), self.file.address, len(outcome.candidates), extras)

@@ -11,6 +11,7 @@ from dreamkit.budget.hosts import Host
 from dreamkit.budget.reclaim import Reclaimer
 from dreamkit.plan import Addition, Cited, Proposal, proposal_id
 from dreamkit.promote import dsh
+from dreamkit.promote.errands import ERRAND, is_errand, will_misdate
 from dreamkit.promote.gates import DEFAULTS, GATES
 from dreamkit.promote.judging import Judge, amends
 from dreamkit.promote.signals import Candidate, Hit, statement
@@ -141,6 +142,8 @@ class Selection:
         is_cut, has_left = not dsh.is_whole(text, candidate.text), self.judge.verdicts[candidate.text].departure
         doubts = {
             f"The default rules hold it back: {GATES.get(objection or '')}.": objection,
+            ERRAND: is_errand(candidate.text),
+            "It counts from the day it was written. Edit it to give the date.": will_misdate(text),
             "It passes only because the gates were changed from their defaults.": not sound,
             f"It is much like an earlier promotion: {earlier}": likeness >= DEFAULTS.similarity,
             "Only part of the text is kept, which may change its meaning.": is_cut,

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from dreamkit.errors import DreamkitError
 from dreamkit.home import digest
 from dreamkit.language import secrets
 from dreamkit.language.words import normal
+from dreamkit.stores.memories import masked_name
 
 
 class Hit(NamedTuple):
@@ -93,6 +95,16 @@ def statement(text: str) -> str:
 def fingerprint(scope: str, text: str) -> str:
     """Names a statement across nights, in which its id may change."""
     return digest(scope, statement(text))
+
+
+def scope_of(ids: Mapping[Any, object]) -> str:
+    """Whose memory it is, and of which project. One user's agents and sessions may share a memory file."""
+    parts = (ids.get("user_id") or ids.get("agent_id"), ids.get("app_id"), ids.get("project"))
+    return ", ".join(masked_name(str(part)) for part in parts if part)
+
+
+def unknown_scope(scope: str) -> DreamkitError:
+    return DreamkitError(f"No memory has the user, agent or project {masked_name(scope)!r}. Check the scope.")
 
 
 def plain(value: object) -> str:

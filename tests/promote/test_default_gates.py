@@ -1,5 +1,6 @@
 import pytest
 
+from dreamkit.promote.errands import is_errand, will_misdate
 from dreamkit.promote.judging import flaw
 from dreamkit.runs import decisions, ledger
 from dreamkit.runs.apply import apply
@@ -139,3 +140,47 @@ def test_an_empty_plan_says_whether_a_threshold_could_help(tmp_path, groups, adv
 def test_a_changed_number_or_negation_is_neither_dropped_nor_applied_unattended(tmp_path, old, new):
     write(tmp_path / "MEMORY.md", dsh_section("2026-01-01", old))
     assert [(proposal.text, proposal.safe) for proposal in scored(tmp_path, hits(new)).plan()] == [(new, False)]
+
+
+ERRANDS = (
+    "Call the plumber today.",
+    "Need to pick up the parcel from the post office tomorrow",
+    "Remind me to email Ingrid about the invoice.",
+    "TODO: renew the van's insurance",
+    "Home: [ ] book flights to Lisbon",
+    "User has a dentist appointment this afternoon at 3pm.",
+    "The boiler is scheduled for a service next Tuesday.",
+    "User is in Lisbon this week.",
+    "今天下午给水管工打电话。",
+    "明天别忘了去取快递",
+)
+
+
+def test_an_errand_is_not_promoted_and_under_a_preset_waits_for_a_person(tmp_path):
+    assert set(gates(scored(tmp_path, *map(hits, ERRANDS))).values()) == {"errand"}
+    plan = scored(tmp_path, hits(ERRANDS[0]), preset="dsh").plan()
+    assert [(proposal.safe, "errand" in proposal.details["warning"]) for proposal in plan] == [(False, True)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *FACTS,
+        "Always remind me to stretch after an hour.",
+        "Reports start with today's date.",
+        "Use `date.today()` for file names, and keep todo.md short.",
+        "TODO comments need a ticket number.",
+        'Reads the newsletter "Tomorrow in Tech".',
+        "每天早上汇报今天的日程",
+    ],
+)
+def test_a_lasting_statement_is_no_errand(text):
+    assert not is_errand(text) and not will_misdate(text)
+
+
+@pytest.mark.parametrize(
+    "text", ["Ana started at Acme today.", "Oskar moved to Ghent last month.", "用户昨天搬到了杭州"]
+)
+def test_news_that_counts_from_its_own_day_waits_for_a_date(tmp_path, text):
+    (proposal,) = scored(tmp_path, hits(text)).plan()
+    assert not proposal.safe and "give the date" in proposal.details["warning"]

@@ -156,10 +156,32 @@ def test_asking_twice_in_a_night_adds_no_hits_and_planning_adds_none_at_all(tmp_
     assert ledger.records(memory).statistics[["hits", "distinct_queries"]].to_numpy().tolist() == [[4, 2]]
 
 
-def test_several_users_are_never_promoted_unattended_until_one_is_chosen(tmp_path):
-    store = pd.DataFrame({"memory": [FACTS[0], "The warehouse in Lyon sends parcels by rail."], "user_id": ["a", "b"]})
-    assert not len(score(store, tmp_path, ABOUT_GHENT).plan().safe())
-    assert promoted(score(store, tmp_path, ABOUT_GHENT.change(promote={"scope": "a"})).plan().safe()) == [FACTS[0]]
+@pytest.mark.parametrize("id", ["user_id", "agent_id", "app_id", "project"])
+@pytest.mark.parametrize("kind", ["store", "log"])
+def test_several_scopes_are_never_promoted_unattended_until_one_is_chosen(tmp_path, kind, id):
+    owned = {FACTS[0]: "a", "The warehouse in Lyon sends parcels by rail.": "b"}
+    if kind == "store":
+        source = pd.DataFrame({"memory": list(owned), id: list(owned.values())})
+    else:
+        source = write_log(tmp_path, [{**hit, id: owner} for text, owner in owned.items() for hit in hits(text)])
+    assert not len(score(source, tmp_path, ABOUT_GHENT).plan().safe())
+    assert promoted(score(source, tmp_path, ABOUT_GHENT.change(promote={"scope": "a"})).plan().safe()) == [FACTS[0]]
+    with pytest.raises(DreamkitError, match="Check the scope"):
+        score(source, tmp_path, ABOUT_GHENT.change(promote={"scope": "c"}))
+
+
+def test_a_memory_that_is_set_to_expire_is_not_kept_for_good(tmp_path):
+    texts = [FACTS[0], "The warehouse in Lyon sends parcels by rail."]
+    store = pd.DataFrame({"memory": texts, "expiration_date": [None, "2099-01-01"]})
+    assert list(gates(score(store, tmp_path, ABOUT_GHENT))) == [FACTS[0]]
+
+
+def test_reading_a_database_leaves_no_log_beside_it(tmp_path):
+    file = write_database(tmp_path, ("short-term-recall", tmp_path, "k", entry(FACTS[0])))
+    with closing(sqlite3.connect(file)) as database:
+        database.execute("PRAGMA journal_mode = WAL")
+    assert promoted(score(file, tmp_path).plan()) == [FACTS[0]]
+    assert list(file.parent.iterdir()) == [file]
 
 
 def test_entities_are_names_and_code():

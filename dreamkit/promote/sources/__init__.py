@@ -21,7 +21,7 @@ def recall(source: Any, into: Path, night: date, settings: PromoteSettings) -> R
     if isinstance(source, Recall):
         return source
     if isinstance(source, pd.DataFrame) and log.has_queries(source.columns):
-        return log.read_frame(source)
+        return log.read_frame(source, settings.scope)
     # Every search of one night carries the same time, so that repeating it adds no hits.
     at = datetime.combine(night, time.min, UTC)
     if isinstance(source, str) and hindsight.is_bank(source):
@@ -30,7 +30,7 @@ def recall(source: Any, into: Path, night: date, settings: PromoteSettings) -> R
         source = Path(source).expanduser()
         if source.resolve() == into:
             raise DreamkitError(f"{into.name} cannot be promoted into itself. Name a recall log, a store or notes.")
-        if recorded := openclaw.read(source, into.parent, settings.scope) or log.read(source):
+        if recorded := openclaw.read(source, into.parent, settings.scope) or log.read(source, settings.scope):
             return recorded
     return replace(search.ask(source, into, _queries(settings), at, settings), is_asked=True)
 

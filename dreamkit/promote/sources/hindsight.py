@@ -24,7 +24,7 @@ _BANK = re.compile(r"(https?://[^?#]+/v1/[^/]+/banks/([^/?#]+))(?:/memories/reca
 
 
 def is_bank(source: str) -> bool:
-    """Any other URL is taken for a Qdrant server, unless it plainly aims at Hindsight."""
+    """A URL that plainly aims at Hindsight but names no bank is an error."""
     if _BANK.fullmatch(source):
         return True
     if re.match(r"https?://[^/]*(:8888/?$|/v1/)", source):

@@ -16,9 +16,9 @@ import pandas as pd
 from dreamkit.errors import DreamkitError
 from dreamkit.files import read_text
 from dreamkit.home import digest
-from dreamkit.promote.signals import Hit, Recall, plain
+from dreamkit.promote.signals import Hit, Recall, plain, scope_of, unknown_scope
 from dreamkit.stores.dates import day_comes_first, read_date
-from dreamkit.stores.memories import MAX_TEXT_CHARACTERS, masked_name
+from dreamkit.stores.memories import MAX_TEXT_CHARACTERS, SCOPE_IDS
 
 MAX_HITS = 1_000_000
 _SHAPE = 'Each line needs "query", "id", "text" and "score", and may have "entities" and "at".'
@@ -29,7 +29,7 @@ def has_queries(names: Iterable[object]) -> bool:
     return any(str(name).strip().lower() == "query" for name in names)
 
 
-def read(path: Path) -> Recall | None:
+def read(path: Path, scope: str) -> Recall | None:
     """None for a file of another kind, such as an export of memories."""
     if path.is_dir() or path.suffix.lower() not in ("", ".jsonl", ".ndjson", ".json", ".log", ".txt"):
         return None
@@ -43,12 +43,12 @@ def read(path: Path) -> Recall | None:
     if records and not any(isinstance(record, dict) and has_queries(record) for _, record in records):
         return None
     notes = () if len(whole) == len(text) else (f"The last line of {path.name} is half written, and was left out.",)
-    return replace(_recall(records, path.name), notes=notes)
+    return replace(_recall(records, path.name, scope), notes=notes)
 
 
-def read_frame(frame: pd.DataFrame) -> Recall:
+def read_frame(frame: pd.DataFrame, scope: str) -> Recall:
     rows = frame.astype(object).where(frame.notna(), None).to_dict("records")
-    return _recall([(f"row {number}", row) for number, row in enumerate(rows, 1)], "the DataFrame")
+    return _recall([(f"row {number}", row) for number, row in enumerate(rows, 1)], "the DataFrame", scope)
 
 
 def _without_torn_line(text: str) -> str:
@@ -81,10 +81,10 @@ def _listed(text: str, path: Path) -> list[tuple[str, Any]]:
     return [(f"item {number}", record) for number, record in enumerate(records, 1)]
 
 
-def _recall(records: list[tuple[str, Any]], name: str) -> Recall:
+def _recall(records: list[tuple[str, Any]], name: str, scope: str) -> Recall:
     if len(records) > MAX_HITS:
         raise DreamkitError(f"{name} is over the limit of {MAX_HITS:,} hits. Keep its recent lines only.")
-    rows = [(place, _lowered(record)) for place, record in records]
+    rows = _within(scope, [(place, _lowered(record)) for place, record in records])
     reader = _Reader(name, day_comes_first(row.get("at") for _, row in rows))
     hits = []
     for place, row in rows:
@@ -93,6 +93,15 @@ def _recall(records: list[tuple[str, Any]], name: str) -> Recall:
         except DreamkitError as error:
             raise DreamkitError(f"{name}, {place}: {error}") from None
     return Recall(name, tuple(hit for hit in hits if hit.text))
+
+
+def _within(scope: str, rows: list[tuple[str, dict[str, Any]]]) -> list[tuple[str, dict[str, Any]]]:
+    """A log that names nobody is all of one scope."""
+    if not (scope and any(row.get(name) for _, row in rows for name in SCOPE_IDS)):
+        return rows
+    if own := [(place, row) for place, row in rows if scope in (str(row.get(name)) for name in SCOPE_IDS)]:
+        return own
+    raise unknown_scope(scope)
 
 
 def _lowered(record: Any) -> dict[str, Any]:
@@ -116,7 +125,7 @@ class _Reader:
             entities=tuple(filter(None, map(self.plain, _entities(row.get("entities"))))),
             at=read_date(row.get("at"), self.day_first),
             source=self._words(row, "source") or self.name,
-            scope=masked_name(str(row.get("user_id") or "")),
+            scope=scope_of(row),
         )
 
     def _words(self, row: dict[str, Any], key: str) -> str:

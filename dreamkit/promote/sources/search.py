@@ -15,7 +15,7 @@ from dreamkit.errors import DreamkitError
 from dreamkit.files import read_text
 from dreamkit.language import models
 from dreamkit.promote.entities import entities
-from dreamkit.promote.signals import Hit, Recall, plain
+from dreamkit.promote.signals import Hit, Recall, plain, scope_of, unknown_scope
 from dreamkit.settings.promote import PromoteSettings
 from dreamkit.stores import opening
 from dreamkit.stores.fields import unpinned
@@ -38,7 +38,7 @@ Ranking = list[tuple[int, float]]
 def ask(source: Any, into: Path, queries: Sequence[str], at: datetime, settings: PromoteSettings) -> Recall:
     """Scores are relative to each query's best result, since no two search engines share a scale."""
     store = opening.open(source)
-    memories = _recallable(store.memories(now=at), into, Path(store.name), settings.scope)
+    memories = _recallable(store.memories(), into, Path(store.name), settings.scope)
     name = plain(Path(store.name).name)
     if memories.empty:
         return Recall(name, notes=(f"{name} holds no live memories or notes to recall.",))
@@ -54,13 +54,14 @@ def ask(source: Any, into: Path, queries: Sequence[str], at: datetime, settings:
 
 
 def _recallable(memories: pd.DataFrame, into: Path, source: Path, scope: str) -> pd.DataFrame:
-    """Live statements, less the target itself and whatever earlier dreams wrote, which would recall themselves."""
+    """Statements that are meant to last, less the target and what earlier dreams wrote, which would recall itself."""
     if scope:
         wanted = memories[list(SCOPE_IDS)].eq(scope).any(axis=1)
         if len(memories) and not wanted.any():
-            raise DreamkitError(f"No memory has the user, agent or project {scope!r}. Check the scope.")
+            raise unknown_scope(scope)
         memories = memories[wanted]
-    usable = (memories["status"] == "live") & memories["form"].isin(["text", "bullet", "paragraph"])
+    lasting = (memories["status"] == "live") & memories["expires_at"].isna()
+    usable = lasting & memories["form"].isin(["text", "bullet", "paragraph"])
     for file, own in memories.groupby("file"):
         path = Path(str(file))
         if path == into or (path != source and _NOT_NOTES.search(path.as_posix())):
@@ -127,6 +128,6 @@ def _hit(query: str, memory: pd.Series[Any], text: str, score: float, at: dateti
         entities=entities(text),
         at=at,
         source=plain(f"{Path(memory['file']).name}:{memory['line_start']}") if in_file else name,
-        scope=plain(", ".join(memory[["user_id", "project"]].dropna())),
+        scope=plain(scope_of(memory[list(SCOPE_IDS)].dropna().to_dict())),
         written=f"{memory['date']:%Y-%m-%d}" if pd.notna(memory["date"]) else "",
     )

@@ -1,6 +1,7 @@
 import base64
 import json
 import pickle
+import shutil
 import sqlite3
 from contextlib import closing
 
@@ -8,6 +9,7 @@ import pytest
 
 import dreamkit as dk
 from dreamkit.consolidate import actions
+from dreamkit.runs import snapshots
 from dreamkit.runs.purge import purge
 from dreamkit.stores import opening
 from dreamkit.stores.mem0.connecting import LocalEmbedder
@@ -148,3 +150,20 @@ def test_a_saved_redaction_also_says_that_the_vector_stays(memory, tmp_path):
     saved = plan_of(store, rewrite(store, masked, "The staging key is [REDACTED] for now", reason="secret")).to_json()
     opening._in_use.clear()  # as in another program
     assert "keeps the vector" in " ".join(dk.apply(dk.Plan.from_json(saved)).notes)
+
+
+def test_old_vectors_are_not_put_into_a_collection_of_another_size(tmp_path):
+    with live_memory(config(tmp_path)) as memory:
+        remember(memory, "Likes tea")
+    store = dk.open(tmp_path / "qdrant")
+    snapshots.take(store)
+    run = dk.apply(plan_of(store, prune(store, "Likes tea")))
+    shutil.rmtree(tmp_path / "qdrant")
+    resized = config(tmp_path)
+    resized["vector_store"]["config"]["embedding_model_dims"] = 8
+    with live_memory(resized):
+        pass
+    assert "another size" in "".join(dk.apply(dk.compare(store).plan()).refused.values())
+    with pytest.raises(dk.DreamkitError, match="another size"):
+        run.undo()
+    assert (store.rows(), run.state) == ([], "applied")

@@ -47,6 +47,10 @@ class Points(ABC):
         """Where the store can do it, records read inside stay unchanged by others until the end."""
         return nullcontext()
 
+    def fits(self, record: Record) -> bool:
+        """Whether its vector is of the collection's size. A server checks that itself."""
+        return True
+
     def reworded(self, record: Record) -> Record:
         """The record with whatever else the store derives from its new text."""
         return record

@@ -21,7 +21,7 @@ from pydantic_core import to_jsonable_python
 from dreamkit.errors import DreamkitError, StoreBusyError
 from dreamkit.files import check_writable, read_text
 from dreamkit.stores.fields import Fields
-from dreamkit.stores.mem0.backend import ENTITIES, Backend, Points, chosen_collection
+from dreamkit.stores.mem0.backend import ENTITIES, Backend, Points, chosen_collection, unpacked
 from dreamkit.stores.mem0.database import existing_database, in_list
 from dreamkit.stores.mem0.qdrant import QdrantPoints, hold_in_memory, point_id, to_point, to_record
 from dreamkit.stores.memories import check_count
@@ -111,6 +111,10 @@ class _FolderPoints(QdrantPoints):
         entities = _FolderPoints(self.folder, self.name + ENTITIES, self.loaded)
         return entities if entities.file.exists() else None
 
+    def fits(self, record: Record) -> bool:
+        """One vector of another size would keep every client from opening the folder."""
+        return not record["vector"] or len(unpacked(record["vector"])) == self._vector_size
+
     def compact(self) -> list[str]:
         with existing_database(self.file) as db:
             db.execute("VACUUM")
@@ -123,6 +127,12 @@ class _FolderPoints(QdrantPoints):
 
     def _keys(self, ids: Collection[str]) -> str:
         return json.dumps([key for id in ids for key in (_key(id), *self._old_keys.get(id, ()))])
+
+    @cached_property
+    def _vector_size(self) -> int | None:
+        vectors = _collections(self.folder).get(self.name, {}).get("vectors") or {}
+        size: int | None = vectors.get("", vectors).get("size")
+        return size
 
     @cached_property
     def _old_keys(self) -> dict[str, list[str]]:
@@ -178,10 +188,10 @@ def _key(id: str) -> str:
     return base64.b64encode(pickle.dumps(point_id(id), protocol=_KEY_PROTOCOL)).decode()
 
 
-def _collections(folder: Path) -> list[str]:
+def _collections(folder: Path) -> dict[str, Any]:
     if not is_qdrant_folder(folder):
         raise DreamkitError(f"{folder} holds no Qdrant store. Check the path; nothing was created.")
     try:
-        return list(json.loads(read_text(folder / "meta.json"))["collections"])
+        return dict(json.loads(read_text(folder / "meta.json"))["collections"])
     except (ValueError, KeyError, TypeError):
         raise DreamkitError(f"{folder / 'meta.json'} is damaged. Restore it from a backup.") from None

@@ -28,6 +28,8 @@ from dreamkit.stores.writing import Edit, Part, Restoration, Write, Writer
 if TYPE_CHECKING:
     from dreamkit.language.erasing import Eraser
 
+_RESIZED = "the collection has been made again for vectors of another size"
+
 
 class Mem0Store(Store):
     """Writes records directly, since mem0's own calls can neither keep dates nor bring back an id.
@@ -102,6 +104,8 @@ class _Mem0Writer(RowWriter):
     def objection(self, change: Write) -> str | None:
         if isinstance(change, Restoration) and change.id not in self.fetched and not self.points.can_delete:
             return "a memory added to this vector store could not be taken out again; add its text with mem0"
+        if isinstance(change, Restoration) and not self.points.fits(change.record):
+            return f"{_RESIZED}; add its text with mem0"
         if self.store.can_rewrite or not isinstance(change, Edit) or change.remove or change.redact:
             return None
         if self._payload(change).get("data") == self.fetched[change.id]["payload"].get("data"):
@@ -134,6 +138,8 @@ class _Mem0Writer(RowWriter):
         return part
 
     def check_undo(self, part: Part, steps: set[int]) -> None:
+        if not all(self.points.fits(record) for index in steps if (record := part.steps[index].before)):
+            raise DreamkitError(f"This run cannot be undone, as {_RESIZED}. Add the texts again with mem0.")
         self._check_history(part)
 
     @contextmanager

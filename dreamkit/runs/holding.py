@@ -2,31 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
-from dreamkit.errors import StoreBusyError
-from dreamkit.home import state_folder
 from dreamkit.plan import Address
+from dreamkit.runs.locks import locking
 from dreamkit.stores.base import Store, store_key
 from dreamkit.stores.writing import Writer
-
-WAIT_SECONDS = 120
-
-
-@contextmanager
-def locking(keys: Iterable[str]) -> Iterator[None]:
-    """The system drops these locks when a process dies, so none goes stale."""
-    with ExitStack() as stack:
-        try:
-            for key in sorted(keys):
-                stack.enter_context(FileLock(state_folder("locks") / f"{key}.lock", WAIT_SECONDS, mode=0o600))
-        except Timeout:
-            raise StoreBusyError("Another dreamkit run is changing this store. Try again when it ends.") from None
-        yield
 
 
 @contextmanager

@@ -24,6 +24,8 @@ from dreamkit.stores.writing import Part, Step
 
 FORMAT = 1
 _ABANDONED_SECONDS = 3600
+# The state folder may be one that the user shares with other programs, and `runs` is a common name.
+RUN_FOLDERS = f"runs/{'[0-9]' * 8}-{'[0-9]' * 6}-{'[0-9a-f]' * 6}"
 State = Literal["applying", "applied", "undoing", "undone", "empty"]
 
 
@@ -162,7 +164,7 @@ def read_state(id: str) -> dict[str, Any]:
 
 
 def run_ids() -> list[str]:
-    return [file.parent.name for file in (home() / "runs").glob("*/state.json")]
+    return [file.parent.name for file in home().glob(f"{RUN_FOLDERS}/state.json")]
 
 
 def states(key: str | None = None) -> Iterator[dict[str, Any]]:
@@ -174,7 +176,7 @@ def states(key: str | None = None) -> Iterator[dict[str, Any]]:
 
 def _drop_abandoned() -> None:
     """A run killed before its state was written changed nothing, yet its steps hold unmasked text."""
-    for folder in (home() / "runs").glob("*"):
+    for folder in home().glob(RUN_FOLDERS):
         with contextlib.suppress(OSError):
             if not (folder / "state.json").exists() and time.time() - folder.stat().st_mtime > _ABANDONED_SECONDS:
                 shutil.rmtree(folder)

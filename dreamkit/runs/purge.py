@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import sqlite3
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +12,15 @@ from dreamkit.files import write_text
 from dreamkit.home import home
 from dreamkit.language.erasing import Eraser
 from dreamkit.runs import leftovers
-from dreamkit.runs.holding import locking
+from dreamkit.runs.journal import RUN_FOLDERS
+from dreamkit.runs.locks import locking
 from dreamkit.runs.run import Run, list_runs
 
-_SQLITE = b"SQLite format 3\0"
-# The scratch demo and the notebooks are the user's own files, which only apply may change.
-_NOT_STATE = ("demo", "notebooks", "lab", "locks")
+# Whatever else lies there, such as the notebooks and the scratch demo, is the user's own.
+_STATE = (
+    *(f"{RUN_FOLDERS}/*", "snapshots/*.sqlite", "decisions/*.sqlite", "dreams.sqlite", "gates/*", "chosen.json"),
+    *("cache/*.sqlite", "cache/llm-v*/*", ".dreamkit-*"),
+)
 
 
 def purge(run: Run) -> list[str]:
@@ -33,13 +37,17 @@ def purge(run: Run) -> list[str]:
         eraser = leftovers.eraser_for(run)
         if not eraser:
             return []
-        files = sorted(file for file in home().rglob("*") if file.is_file() and not file.is_symlink())
         # The run's own steps go last: until then, an interrupted purge can be repeated.
-        for file in files:
-            if file.relative_to(home()).parts[0] not in _NOT_STATE and file != run.folder / "steps.json":
+        for file in _files(*_STATE):
+            if file != run.folder / "steps.json":
                 _erase_file(file, eraser)
         _erase_steps(run, eraser)
-    return [str(file) for file in files if eraser.is_in(file)]
+    return [str(file) for file in _files("**/*") if eraser.is_in(file)]
+
+
+def _files(*patterns: str) -> list[Path]:
+    found = (file for pattern in patterns for file in home().glob(pattern))
+    return sorted(file for file in found if file.is_file() and not file.is_symlink())
 
 
 def _erase_steps(run: Run, eraser: Eraser) -> None:
@@ -60,18 +68,17 @@ def _erase_steps(run: Run, eraser: Eraser) -> None:
 
 
 def _erase_file(file: Path, eraser: Eraser) -> None:
-    if not file.exists():  # a write-ahead log goes with its database
-        return
-    with file.open("rb") as stream:
-        is_database = stream.read(len(_SQLITE)) == _SQLITE
-    if is_database:
-        eraser.database(file)
-    elif file.suffix == ".json":
-        data = json.loads(file.read_bytes())
-        if (cleared := _erased(data, eraser)) != data:
-            write_text(file, json.dumps(cleared))
-    elif file.name.startswith(".dreamkit-"):  # half written by a process that was killed
-        file.unlink()
+    try:
+        if file.name.startswith(".dreamkit-"):  # half written by a process that was killed
+            file.unlink()
+        elif file.suffix == ".sqlite":
+            eraser.database(file)
+        elif file.suffix == ".json":
+            data = json.loads(file.read_bytes())
+            if (cleared := _erased(data, eraser)) != data:
+                write_text(file, json.dumps(cleared))
+    except (ValueError, sqlite3.Error) as error:
+        raise DreamkitError(f"Cannot clear {file}: {error}. Delete it if it is damaged, and purge again.") from None
 
 
 def _erased(value: Any, eraser: Eraser) -> Any:

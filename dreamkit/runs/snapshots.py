@@ -17,11 +17,12 @@ from dreamkit.files import read_text
 from dreamkit.home import digest
 from dreamkit.language import secrets
 from dreamkit.language.erasing import Eraser
-from dreamkit.runs.holding import locking
+from dreamkit.runs.locks import locking
 from dreamkit.settings import Settings
 from dreamkit.stores import markdown, opening
 from dreamkit.stores.base import Store
 from dreamkit.stores.memories import MAX_MEMORIES, Row, cite, labelled_texts, map_texts, to_frame
+from dreamkit.stores.rowwise import chunks
 from dreamkit.stores.snapshots import Item, Kept, Snapshot, Snapshots, packed
 
 KEEP_LATEST = 10
@@ -157,7 +158,7 @@ def _items(store: Store, reading: Reading, held: set[str], exact: bool) -> tuple
 
     def new_items() -> Iterator[tuple[str, Item]]:
         new = [name for name, found in digests.items() if found not in held]
-        for batch in (new[start : start + _BATCH] for start in range(0, len(new), _BATCH)):
+        for batch in chunks(new, _BATCH):
             bodies = store.records(batch) if not known and isinstance(store, _HasRecords) else known
             for name in (name for name in batch if name in bodies):
                 body = _without_secrets(bodies[name], reading.rows[name]) if name in to_clear else bodies[name]

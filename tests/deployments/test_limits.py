@@ -13,7 +13,7 @@ import pytest
 import dreamkit as dk
 from dreamkit.errors import StoreBusyError
 from dreamkit.home import home
-from dreamkit.runs import holding, journal
+from dreamkit.runs import holding, journal, locks
 from dreamkit.runs.converge import _Convergence
 from dreamkit.runs.run import list_runs
 from tests.deployments.faults import kill_at
@@ -181,7 +181,7 @@ def test_runs_at_once_on_a_mem0_store_take_turns(agent, at_once, turns):
 def test_two_scopes_of_one_project_are_not_changed_at_once(platform, monkeypatch):
     platform.add("Heartbeat ok", user_id="ana", app_id="tides")
     whole, own = dk.open("platform"), dk.open("platform:user_id=ana")
-    monkeypatch.setattr(holding, "WAIT_SECONDS", 0.05)
+    monkeypatch.setattr(locks, "WAIT_SECONDS", 0.05)
     with holding.holding({whole.key: whole.address}), pytest.raises(StoreBusyError, match="Another dreamkit run"):
         dk.apply(plan_of(own, prune(own, "Heartbeat ok")))
 

@@ -98,7 +98,7 @@ def judge(
     job: Job, settings: UnattendedSettings, now: datetime, facts: Facts | None = None, *, holding: bool = False
 ) -> Verdict:
     """Without `facts`, those saved with the job are used where they still hold. `holding`: the lock is our own."""
-    rules = "pi" if job.pi else _OWN_RULES.get(job.command, "pi") if settings.rules == "auto" else settings.rules
+    rules = _rules(job, settings)
     settings = job.pi.settings(settings) if job.pi else settings
     last = _last_run(job, now)
     known = facts or _saved_facts(job)
@@ -113,6 +113,12 @@ def judge(
         gates.append(Gate("lock", False, "another dream is under way", until))
     unmeasured = any(gate.passed is None and gate.name in ("memories", "project") for gate in gates)
     return Verdict(job, gates, last, settings, wants_facts=facts is None and unmeasured)
+
+
+def _rules(job: Job, settings: UnattendedSettings) -> str:
+    if job.pi:
+        return "pi"
+    return _OWN_RULES.get(job.command, "pi") if settings.rules == "auto" else settings.rules
 
 
 def keep_facts(job: Job, facts: Facts, counted_in: list[int]) -> None:

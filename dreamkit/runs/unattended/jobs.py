@@ -5,15 +5,16 @@ from __future__ import annotations
 import json
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import asdict, dataclass, field, fields
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from dreamkit.errors import DreamkitError, StoreBusyError
+from dreamkit.errors import DreamkitError
 from dreamkit.files import write_text
 from dreamkit.home import digest, home, state_folder
+from dreamkit.runs.locks import locking
 from dreamkit.runs.unattended.pi import Pi
 from dreamkit.stores.mem0.pi import CONFIG_NAME, platform_name
 
@@ -73,8 +74,10 @@ class Job:
         """Sessions since the last run, or None while no hook reports them."""
         if self.pi:
             return self.pi.sessions()
-        total = session_total(self.target)
-        return None if total is None else total - self.sessions_at if total >= self.sessions_at else total
+        if (total := session_total(self.target)) is None:
+            return None
+        # A count that has fallen was started afresh.
+        return total - self.sessions_at if total >= self.sessions_at else total
 
     def record_run(self, started: datetime, ended: datetime, sessions_at: int) -> None:
         # To the minute, so that a daily scheduler that is a second early does not lose a whole day.
@@ -92,13 +95,10 @@ class Job:
     @contextmanager
     def running(self) -> Iterator[None]:
         """Holds the job, and Pi's lock for Pi's store. What another run saved meanwhile is read in."""
-        with _lock(f"job-{self.id}", 0, f"`{self.name}` is already running on {self.target}. Wait until it ends."):
+        busy = f"`{self.name}` is already running on {self.target}. Wait until it ends."
+        with locking([f"job-{self.id}"], wait=False, busy=busy), self.pi.lock() if self.pi else nullcontext():
             vars(self).update(_known_fields(_read(f"job-{self.id}")), target=self.target)
-            if self.pi:
-                with self.pi.lock():
-                    yield
-            else:
-                yield
+            yield
 
 
 def list_jobs() -> list[Job]:
@@ -111,11 +111,8 @@ def located(target: str | Path) -> str:
     """One spelling for each target, from any folder."""
     if named := platform_name(target):
         scope, _, folder = (named[1] or "project").partition("=")
-        return (
-            f"pi:project={Path(folder).expanduser().resolve()}"
-            if (named[0], scope) == ("pi", "project")
-            else str(target)
-        )
+        is_project = (named[0], scope) == ("pi", "project")
+        return f"pi:project={Path(folder).expanduser().resolve()}" if is_project else str(target)
     if "://" in str(target):
         return str(target)
     path = Path(target).expanduser()
@@ -138,24 +135,11 @@ def count_session(target: str | Path, id: str | None = None) -> None:
     place, id = located(target), id or uuid.uuid4().hex
     check_exists(place)
     name = f"sessions-{digest(place)}"
-    with _lock(name, 30, "Another hook is counting a session. Try again."):
+    with locking([name], busy="Another hook is counting a session. Try again."):
         if _read(name).get("last") != digest(id):
             _write(name, {"count": (session_total(place) or 0) + 1, "last": digest(id)})
         if pi := Pi.of(place):
             pi.count_session(id)
-
-
-@contextmanager
-def _lock(name: str, seconds: float, busy: str) -> Iterator[None]:
-    """The system drops the lock when its process dies, so it is never stale or corrupt."""
-    from filelock import FileLock, Timeout
-
-    try:
-        held = FileLock(state_folder("locks") / f"{name}.lock", seconds, mode=0o600).acquire()
-    except Timeout:
-        raise StoreBusyError(busy) from None
-    with held:
-        yield
 
 
 def _known_fields(state: dict[str, Any]) -> dict[str, Any]:

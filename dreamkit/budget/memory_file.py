@@ -39,8 +39,7 @@ class MemoryFile:
     """One reading of the file; a missing file is empty."""
 
     def __init__(self, path: Path) -> None:
-        if path.exists() and path.stat().st_size > markdown.MAX_MARKDOWN_BYTES:
-            raise DreamkitError(f"{path} is over the limit of 50 MB for a Markdown file. Split it.")
+        markdown.check_size(path)
         self.path = path
         self.address = markdown.address(path)
         self._writer = MarkdownWriter(self.address)
@@ -89,15 +88,12 @@ class MemoryFile:
                 if addition.path == str(self.path):
                     changes.append(Insertion(proposal.id, addition, proposal.text or ""))
                     writer = self._hermes_writer if addition.host == "hermes" else writer
-        writer.base = self._writer.base
         part = writer.stage(changes)
         return writer.rendered(part, range(len(part.steps))) or ""
 
     @cached_property
     def _hermes_writer(self) -> MarkdownWriter:
-        """A file of one entry or none cannot show that it is Hermes's."""
-        if self._writer.document.hermes or self.text.lstrip("\ufeff").startswith("#"):
-            return self._writer
         writer = MarkdownWriter(self.address)
-        writer.hermes = True
+        writer.base = self._writer.base
+        writer.expect("hermes")
         return writer

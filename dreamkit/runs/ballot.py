@@ -80,7 +80,7 @@ class Ballot:
         applied = {id for id, state in self.outcomes.items() if state == "applied"}
         ready = decisions.self_contained(self.plan, wanted, set(self.states) - applied)
         proposals = (self.shown(proposal) if proposal.id in self._made else proposal for proposal in ready)
-        return replace(ready, proposals=tuple(_less_requirements(proposal, applied) for proposal in proposals))
+        return decisions.with_requirements_met(replace(ready, proposals=tuple(proposals)), applied)
 
     def decide(self, id: str, verdict: Verdict) -> None:
         """Decide one proposal. A conflict is approved only through `choose`."""
@@ -168,9 +168,3 @@ class Ballot:
             else:
                 self._made.pop(id, None)
         self._count()
-
-
-def _less_requirements(proposal: Proposal, met: set[str]) -> Proposal:
-    if met.isdisjoint(proposal.requires):
-        return proposal
-    return replace(proposal, requires=tuple(id for id in proposal.requires if id not in met))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sqlite3
 from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from dreamkit.database import versioned_database
@@ -105,6 +106,16 @@ def self_contained(plan: Plan, wanted: set[str], outstanding: set[str]) -> Plan:
     }:
         wanted -= unmet
     return plan.where(lambda proposal: proposal.id in wanted)
+
+
+def with_requirements_met(plan: Plan, applied: set[str]) -> Plan:
+    """The plan without its need for the proposals that an earlier run has applied."""
+
+    def freed(proposal: Proposal) -> Proposal:
+        left = tuple(id for id in proposal.requires if id not in applied)
+        return proposal if left == proposal.requires else replace(proposal, requires=left)
+
+    return replace(plan, proposals=tuple(map(freed, plan)))
 
 
 def _place(source: Address) -> tuple[str, str]:

@@ -52,9 +52,7 @@ class Stager:
             for memory in _touched(proposal):
                 wanted.setdefault(self.key(memory.file), set()).add(memory.id)
             for addition in proposal.additions:
-                writer = self._file(addition.path)
-                if addition.host == "hermes" and not (writer.base or "").lstrip("\ufeff").startswith("#"):
-                    writer.hermes = True
+                self._file(addition.path).expect(addition.host)
         self.rows = {key: writers[key].current(ids) for key, ids in wanted.items()}
         self._restorations = {id: Restorations(plan.source, id, memories) for id, memories in lost.items()}
 
@@ -74,9 +72,9 @@ class Stager:
                 changes[proposal.id] = own
             except _RefusedError as refusal:
                 staged.refused[proposal.id] = str(refusal)
-        while unmet := [id for id in changes if not all(map(changes.__contains__, self.plan[id].requires))]:
-            for id in unmet:
-                staged.refused[id] = "it depends on a proposal that is not being applied"
+        while unmet := {id: need for id in changes for need in self.plan[id].requires if need not in changes}:
+            for id, need in unmet.items():
+                staged.refused[id] = f"it depends on proposal {need}, which is not being applied"
                 del changes[id]
         grouped: dict[str, list[Write]] = {}
         for key, change in (found for own in changes.values() for found in own):
@@ -163,12 +161,6 @@ def file_stager(plan: Plan) -> Stager:
     """For those of the plan's proposals that touch only Markdown files, which need not be held to be read."""
     plan = plan.where(lambda proposal: is_decided(proposal) and all(memory.file for memory in _touched(proposal)))
     return Stager(plan, {key: MarkdownWriter(address) for key, address in targets(plan).items()})
-
-
-def edited(plan: Plan) -> dict[str, tuple[str | None, str | None]]:
-    """The Markdown files that the plan touches, as they are and with all of it applied, unmasked."""
-    stager = file_stager(plan)
-    return stager.files(stager.stage(stager.plan))
 
 
 def is_decided(proposal: Proposal) -> bool:

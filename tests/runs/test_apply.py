@@ -1,12 +1,15 @@
 import json
+import os
 
 import pytest
 
 import dreamkit as dk
+from dreamkit.cli import main
 from dreamkit.consolidate import actions
 from dreamkit.runs.purge import purge
 from dreamkit.runs.run import list_runs
 from tests.plans import merge, plan_of, propose, prune, rewrite, texts
+from tests.promote.helpers import read, write
 
 TOKEN = "ghp_" + "a1B2" * 9
 MEMORIES = ["Likes tea", "Enjoys tea", "Lives in Oslo", "Lives in Bergen", f"Deploys with {TOKEN} on Fridays"]
@@ -80,9 +83,7 @@ def test_a_saved_plan_holds_no_secret_and_writes_no_mask(store):
 
 def test_purge_covers_earlier_runs_which_can_still_be_undone(store, made_up_home):
     earlier = dk.apply(plan_of(store, prune(store, "Likes tea")))
-    run = dk.apply(
-        plan_of(store, rewrite(store, masked_secret(store)["text"], "Deploys with [REDACTED] on Fridays", "secret"))
-    )
+    run = redacted(store)
     assert run.holds_secrets
     purge(run)
     assert [f for f in made_up_home.rglob("*") if f.is_file() and TOKEN.encode() in f.read_bytes()] == []
@@ -102,3 +103,44 @@ def test_a_read_only_file_is_left_whole_and_nothing_is_journalled(store):
     with pytest.raises(dk.DreamkitError, match="read-only"):
         dk.apply(plan_of(store, prune(store, "Likes tea")))
     assert (texts(store), list_runs()) == (MEMORIES, [])
+
+
+def redacted(store):
+    secret = masked_secret(store)["text"]
+    return dk.apply(plan_of(store, rewrite(store, secret, "Deploys with [REDACTED] on Fridays", "secret")))
+
+
+def test_other_files_in_the_state_folder_are_neither_tidied_nor_purged(store, made_up_home):
+    home = made_up_home / "dreamkit"
+    others = {"runs/trial/events.txt": "loss 0.1", "runs/sweep/state.json": "[]", "keys.json": json.dumps([TOKEN])}
+    for name, text in others.items():
+        write(home / name, text)
+        os.utime((home / name).parent, (0, 0))
+    assert purge(redacted(store)) == [str(home / "keys.json")]
+    assert {name: read(home / name) for name in others} == others
+
+
+@pytest.mark.parametrize("name", ["gates/job-1.json", "cache/scores.sqlite"])
+def test_a_damaged_file_stops_a_purge_by_name_and_it_can_be_repeated(store, made_up_home, name):
+    run, damaged = redacted(store), write(made_up_home / "dreamkit" / name, "half a fil" * 20)
+    with pytest.raises(dk.DreamkitError, match=damaged.name):
+        purge(run)
+    damaged.unlink()
+    assert run.holds_secrets and purge(run) == [] and not run.holds_secrets
+
+
+def test_a_saved_plan_is_applied_in_two_goes(store, tmp_path, capsys):
+    room = prune(store, "Likes tea", safe=True)
+    needy = prune(store, "Enjoys tea", requires=(room.id,))
+    saved = str(write(tmp_path / "plan.json", plan_of(store, room, needy).to_json()))
+    assert main(["apply", saved, "--only", needy.id]) == 1
+    assert f"depends on proposal {room.id}" in capsys.readouterr().err
+    assert [main(["apply", saved, "--safe"]), main(["apply", saved, "--only", needy.id])] == [0, 0]
+    assert texts(store) == MEMORIES[2:]
+
+
+def test_naming_a_copy_as_the_source_does_not_change_the_original(store, tmp_path, capsys):
+    saved = write(tmp_path / "plan.json", plan_of(store, prune(store, "Likes tea")).to_json())
+    copy = write(store.path.with_stem("copy"), read(store.path))
+    assert main(["apply", str(saved), "--all", "--source", str(copy)]) == 1
+    assert "The plan is for" in capsys.readouterr().err and texts(store) == MEMORIES

@@ -23,7 +23,7 @@ from dreamkit.stores.pieces import Pieces
 from dreamkit.stores.textfile import FileWriter
 from dreamkit.stores.writing import Edit, Insertion, Part, Restoration, Step, Write, Writer
 
-__all__ = ["Document", "Entry", "MarkdownStore", "MarkdownWriter", "address", "entry_rows", "parse"]
+__all__ = ["Document", "Entry", "MarkdownStore", "MarkdownWriter", "address", "check_size", "entry_rows", "parse"]
 
 SUFFIXES = (".md", ".markdown", ".txt")
 MAX_MARKDOWN_BYTES = 50_000_000
@@ -57,8 +57,7 @@ class MarkdownStore(Store):
     def rows(self) -> list[Row]:
         rows = []
         for file in self.files():
-            if file.exists() and file.stat().st_size > MAX_MARKDOWN_BYTES:
-                raise DreamkitError(f"{file} is over the limit of 50 MB for a Markdown file. Split it.")
+            check_size(file)
             own = entry_rows(parse(read_text(file), file.resolve()), file.resolve())
             if self.path not in (file, file.parent):
                 for row in own:
@@ -69,6 +68,11 @@ class MarkdownStore(Store):
     @contextmanager
     def writing(self) -> Iterator[Writer]:
         yield MarkdownWriter(self.address)
+
+
+def check_size(file: Path) -> None:
+    if file.exists() and file.stat().st_size > MAX_MARKDOWN_BYTES:
+        raise DreamkitError(f"{file} is over the limit of 50 MB for a Markdown file. Split it.")
 
 
 def entry_rows(document: Document, path: Path) -> list[Row]:
@@ -100,7 +104,11 @@ def entry_rows(document: Document, path: Path) -> list[Row]:
 
 class MarkdownWriter(FileWriter):
     hermes: bool | None = None
-    """Set where the text cannot show it, as in a file of one entry."""
+
+    def expect(self, host: str | None) -> None:
+        """Call it before anything is parsed: a file of one entry or none cannot show that it is Hermes's."""
+        if host == "hermes" and not (self.base or "").lstrip("\ufeff").startswith("#"):
+            self.hermes = True
 
     @cached_property
     def document(self) -> Document:

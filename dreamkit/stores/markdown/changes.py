@@ -8,12 +8,10 @@ from collections.abc import Iterator, Sequence
 
 from dreamkit.stores.fields import unpinned
 from dreamkit.stores.markdown import markers
-from dreamkit.stores.markdown.entries import Document, Entry, Heading, split
+from dreamkit.stores.markdown.entries import LIST_ITEM, Document, Entry, Heading, split
 from dreamkit.stores.markdown.escaping import one_line, plain_line
 from dreamkit.stores.memories import PIN_PREFIX
 from dreamkit.stores.writing import Edit, Insertion, Step
-
-_LIST_ITEM = re.compile(r"\s*(?:[-*+]|\d{1,9}[.)]) ")
 
 
 def objection(entry: Entry, edit: Edit) -> str | None:
@@ -80,7 +78,7 @@ def _rewritten(document: Document, entry: Entry, text: str, trusted: bool) -> li
 
 
 def _plain(line: str, *, nested: bool) -> str:
-    bullet = _LIST_ITEM.match(line) if nested else None
+    bullet = LIST_ITEM.match(line) if nested else None
     return bullet[0] + plain_line(line[bullet.end() :]) if bullet else plain_line(line)
 
 

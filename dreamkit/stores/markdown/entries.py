@@ -16,6 +16,7 @@ from dreamkit.language import secrets
 from dreamkit.stores.markdown import markers
 from dreamkit.stores.pieces import Pieces
 
+LIST_ITEM = re.compile(r"\s*(?:[-*+]|\d{1,9}[.)]) ")
 _LINE_BREAK = re.compile(r"(\r\n|\n|\r)")
 _HERMES_BREAK = re.compile(r"(\r?\n§[ \t]*\r?\n)")
 _BULLET = re.compile(r"\s*(?:[-*+]|\d{1,9}[.)])(?:[ \t]{1,4}|$)")
@@ -97,7 +98,8 @@ class Document:
     hermes: bool = False
     entries: list[Entry] = field(default_factory=list)
     headings: list[Heading] = field(default_factory=list)
-    front_matter: str = ""
+    body_start: int = 0
+    """The first line after any front matter."""
     open_fence: str = ""
     """What closes a fence or comment that runs to the end of the file."""
 
@@ -172,8 +174,7 @@ class _Walk:
         self.after_dsh_quote = False
 
     def entries(self) -> list[Entry]:
-        skipped = self._front_matter_lines()
-        self.document.front_matter = "\n".join(self.lines[1 : skipped - 1]) if skipped else ""
+        skipped = self.document.body_start = self._front_matter_lines()
         tokens = _parser().parse("\n" * skipped + "".join(f"{line}\n" for line in self.lines[skipped:]))
         starts = [index for index, token in enumerate(tokens) if token.level == 0 and token.nesting >= 0]
         self.titled = sum(tokens[index].tag == "h1" for index in starts) == 1

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -10,10 +9,8 @@ from itertools import groupby
 
 from dreamkit.language import secrets
 from dreamkit.stores.markdown import markers
-from dreamkit.stores.markdown.entries import Document, Entry, Heading
+from dreamkit.stores.markdown.entries import LIST_ITEM, Document, Entry, Heading
 from dreamkit.stores.writing import Step
-
-_ITEM = re.compile(r"\s*(?:[-*+]|\d{1,9}[.)]) ")
 
 
 @dataclass(eq=False)
@@ -115,7 +112,7 @@ class Restorer:
 
     def _after(self, anchor: _Block | None, block: _Block) -> int:
         lines = self.new.pieces.items
-        at = anchor.end if anchor else self.new.front_matter.count("\n") + 3 if self.new.front_matter else 0
+        at = anchor.end if anchor else self.new.body_start
         # Anything but a row would cut in two a table that has grown since.
         while not self.new.hermes and 0 < at < len(lines) and not (block.entry and block.entry.form == "row"):
             if not (lines[at - 1].startswith("|") and lines[at].startswith("|")):
@@ -153,7 +150,7 @@ class Restorer:
         if met is not None and old[met] == neighbour:
             return abs(met - line) - 1
         pair = (neighbour, old[line])
-        return 0 if all(map(_ITEM.match, pair)) or all(text.startswith("|") for text in pair) else 1
+        return 0 if all(map(LIST_ITEM.match, pair)) or all(text.startswith("|") for text in pair) else 1
 
 
 def _blocks(document: Document) -> Iterator[_Block]:
@@ -162,7 +159,7 @@ def _blocks(document: Document) -> Iterator[_Block]:
     headings = {heading.start: heading for heading in document.headings}
     seen = Counter[tuple[object, ...]]()
     above: tuple[_Block, ...] = ()
-    at = document.front_matter.count("\n") + 3 if document.front_matter else 0
+    at = document.body_start
     while at < len(lines):
         entry, heading = entries.get(at), headings.get(at)
         end = entry.end if entry else heading.end if heading else at + 1

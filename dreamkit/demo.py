@@ -52,7 +52,7 @@ def create(folder: str | Path, *, now: datetime | str | None = None) -> Path:
     # Built aside, so that a failed download or an interrupt leaves no half of a demo.
     with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".dreamkit-") as scratch:
         draft = Path(scratch)
-        _copy(draft, folder, moment(now))
+        copy_files(draft, now=now, destination=folder)
         _build_store(draft)
         for path in draft.rglob("*"):
             path.chmod(0o700 if path.is_dir() else 0o600)
@@ -62,10 +62,14 @@ def create(folder: str | Path, *, now: datetime | str | None = None) -> Path:
     return folder
 
 
-def copy_files(folder: str | Path, *, now: datetime | str | None = None) -> Path:
-    """The demo's plain files, without the mem0 store, so that no model is needed."""
-    folder = _vacant(folder)
-    _copy(folder, folder, moment(now))
+def copy_files(folder: Path, *, now: datetime | str | None = None, destination: Path | None = None) -> Path:
+    """The plain files, without the mem0 store. They name `destination` as their folder, if they are to be moved."""
+    now, place = moment(now), (destination or folder).as_posix()
+    for name, text in _shipped():
+        path = folder / re.sub(r"(?<![^/])dot-", ".", _filled(name, "", now))
+        path.parent.mkdir(parents=True, exist_ok=True)
+        quoted = json.dumps(place, ensure_ascii=False)[1:-1] if path.suffix in (".json", ".jsonl", ".toml") else place
+        path.write_bytes(_filled(text, quoted, now).encode())
     return folder
 
 
@@ -82,15 +86,6 @@ def _shipped() -> Iterator[tuple[str, str]]:
         name = path.relative_to(root).as_posix()
         if path.is_file() and not re.search(r"(?:^|/)(?:\.|__pycache__)", name):
             yield name, read_text(path)
-
-
-def _copy(target: Path, final: Path, now: datetime) -> None:
-    for name, text in _shipped():
-        path = target / re.sub(r"(?<![^/])dot-", ".", _filled(name, "", now))
-        path.parent.mkdir(parents=True, exist_ok=True)
-        place = final.as_posix()
-        quoted = json.dumps(place, ensure_ascii=False)[1:-1] if path.suffix in (".json", ".jsonl", ".toml") else place
-        path.write_bytes(_filled(text, quoted, now).encode())
 
 
 def _filled(text: str, place: str, now: datetime) -> str:

@@ -45,6 +45,7 @@ def test_the_library_plans_with_the_saved_settings(tmp_path):
         ("format = 2", "Upgrade dreamkit"),
         (f"[promote]\nfrequency = {10**400}", "too large"),
         ('[consolidate]\nboot_files = "a\\u0000b"', "NUL"),
+        ("self = 1", "Unknown settings section"),
         ("[consolidate", "not valid TOML"),
     ],
 )

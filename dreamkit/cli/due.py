@@ -16,10 +16,11 @@ from dreamkit.errors import DreamkitError, StoreBusyError
 from dreamkit.plan import Plan
 from dreamkit.runs.unattended.gates import OF_STORES, Facts, Verdict, file_stamp, judge, keep_facts
 from dreamkit.runs.unattended.jobs import Job, located, session_total
+from dreamkit.settings.unattended import UnattendedSettings
 
 Command = Callable[[argparse.Namespace], int | None]
 Oldest = Callable[[argparse.Namespace], datetime | None]
-_EMPTY_EXTRAS = {"budget": "budget", "promote": "candidates"}
+_EMPTY_EXTRAS: dict[str, dict[str, object]] = {"budget": {"budget": []}, "promote": {"candidates": []}}
 
 
 def add_if_due(parser: argparse.ArgumentParser) -> None:
@@ -73,7 +74,7 @@ class Gated:
             if settings.disable_write and getattr(options, "auto", False):
                 raise DreamkitError("Unattended writes are forbidden. Turn off disable_write under [unattended].")
             with job.running():
-                return self._attempt(job, options)
+                return self._attempt(job, options, settings)
         verdict = judge(job, settings, moment(options.now))
         if not verdict.due:
             return _not_due(verdict, options, verdict.reason)
@@ -81,18 +82,18 @@ class Gated:
         try:
             with job.running():
                 started = True
-                return self._attempt(job, options)
+                return self._attempt(job, options, settings)
         except StoreBusyError:
             if started:
                 raise
             return _not_due(verdict, options, "lock: another run is under way")
 
-    def _attempt(self, job: Job, options: argparse.Namespace) -> int | None:
+    def _attempt(self, job: Job, options: argparse.Namespace, settings: UnattendedSettings) -> int | None:
         started, sessions = moment(options.now), session_total(job.target) or 0
         adopt_options(job, options)
         job.tried_at = started.timestamp()
         try:
-            if options.if_due and not (verdict := self._last_gates(job, options)).due:
+            if options.if_due and not (verdict := self._last_gates(job, options, settings)).due:
                 job.save()
                 return _not_due(verdict, options, verdict.reason)
             if status := self.run(options):
@@ -105,9 +106,9 @@ class Gated:
         job.record_run(started, moment(options.now), sessions)
         return None
 
-    def _last_gates(self, job: Job, options: argparse.Namespace) -> Verdict:
+    def _last_gates(self, job: Job, options: argparse.Namespace, settings: UnattendedSettings) -> Verdict:
         """Judged again under the lock, since another run may just have ended, and now with the costly gates."""
-        settings, now = chosen_settings(options).unattended, moment(options.now)
+        now = moment(options.now)
         verdict = judge(job, settings, now, holding=True)
         if not (verdict.due and verdict.wants_facts):
             return verdict
@@ -144,8 +145,6 @@ def _not_due(verdict: Verdict, options: argparse.Namespace, reason: str) -> int:
     print(line, file=sys.stderr if options.json else sys.stdout)
     if options.json:
         extras = {"due": False, "reason": reason, "next_due": ahead and ahead.isoformat()}
-        empty: dict[str, object] = {
-            name: [] for command, name in _EMPTY_EXTRAS.items() if command == verdict.job.command
-        }
+        empty = _EMPTY_EXTRAS.get(verdict.job.command, {})
         print_plan(Plan((), {"kind": "unopened", "location": ""}, 0, {**empty, **extras}), as_json=True)
     return 0

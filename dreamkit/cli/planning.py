@@ -7,7 +7,7 @@ import sys
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from dreamkit.cli.options import chosen_settings
+from dreamkit.settings import Settings
 
 if TYPE_CHECKING:
     from dreamkit.consolidate.audit import Audit
@@ -23,15 +23,17 @@ def add_source(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def consolidation_plan(options: argparse.Namespace) -> Plan:
+def with_boot_files(settings: Settings, options: argparse.Namespace) -> Settings:
+    return settings.change(consolidate={"boot_files": options.boot_file}) if options.boot_file else settings
+
+
+def consolidation_plan(options: argparse.Namespace, settings: Settings) -> Plan:
     from dreamkit.consolidate.audit import audit
     from dreamkit.consolidate.refine import refine
     from dreamkit.language.llm import Llm
     from dreamkit.stores.opening import open
 
-    settings = chosen_settings(options)
-    if options.boot_file:
-        settings = settings.change(consolidate={"boot_files": options.boot_file})
+    settings = with_boot_files(settings, options)
     scored = audit(open(options.source), now=options.now, settings=settings)
     plan = scored.plan(settings)
     unreached = _secrets_without_proposal(scored)
@@ -48,17 +50,13 @@ def _secrets_without_proposal(scored: Audit) -> dict[str, object]:
     from dreamkit.cli.printing import shown
     from dreamkit.runs.findings import Findings
 
-    protected = scored.checks.protected_secrets()
+    protected: list[dict[str, Any]] = scored.checks.protected_secrets()
     outside = Findings(scored.store, scored.now, scored.settings, audit=scored).leaks_outside_entries
     for found in protected:
-        holder = f"Memory {shown(str(found['id']))} is {found['state']} and holds a secret"
-        print(f"{holder} ({_listed(found['kinds'])}), so no redaction is proposed. Rotate the secret.", file=sys.stderr)
+        holder = f"Memory {shown(found['id'])} is {found['state']} and holds a secret ({', '.join(found['kinds'])})"
+        print(f"{holder}, so no redaction is proposed. Rotate the secret.", file=sys.stderr)
     for leak in outside:
-        holder = f"{shown(leak.place, 300)}, holds a secret ({_listed(leak.kinds)}) outside any entry"
+        holder = f"{shown(leak.place, 300)}, holds a secret ({', '.join(leak.kinds)}) outside any entry"
         print(f"{holder}. Remove it by hand and rotate it.", file=sys.stderr)
     lines = [{"place": leak.place, "kinds": leak.kinds} for leak in outside]
     return {"protected_secrets": protected, "secrets_outside_entries": lines}
-
-
-def _listed(kinds: Any) -> str:
-    return ", ".join(kinds)

@@ -7,7 +7,7 @@ import unicodedata
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from dreamkit.plan import Plan, Proposal
+from dreamkit.plan import Cited, Plan, Proposal
 
 if TYPE_CHECKING:
     from dreamkit.runs.run import Run
@@ -43,16 +43,7 @@ def _proposal_lines(proposal: Proposal) -> list[str]:
     lines.append(f"  {shown(proposal.why, 300)}")
     members = sorted(proposal.memories, key=lambda memory: memory.id != proposal.keep)
     for memory in members[:_SHOWN_MEMBERS]:
-        fate = (
-            "new"
-            if not memory.revision
-            else "drop"
-            if memory.id != proposal.keep
-            else "was"
-            if proposal.text
-            else "keep"
-        )
-        lines.append(f"  {fate:>5}  {memory.date or 'undated':10}  {shown(memory.text)}")
+        lines.append(f"  {_fate(memory, proposal):>5}  {memory.date or 'undated':10}  {shown(memory.text)}")
     if len(members) > _SHOWN_MEMBERS:
         lines.append(f"         and {len(members) - _SHOWN_MEMBERS:,} more")
     if proposal.text and all(memory.revision or memory.text != proposal.text for memory in members):
@@ -60,6 +51,14 @@ def _proposal_lines(proposal: Proposal) -> list[str]:
     if warning := proposal.details.get("warning"):
         lines.append(f"   note  {shown(warning, 300)}")
     return lines
+
+
+def _fate(memory: Cited, proposal: Proposal) -> str:
+    if not memory.revision:
+        return "new"
+    if memory.id != proposal.keep:
+        return "drop"
+    return "was" if proposal.text else "keep"
 
 
 def print_run(run: Run) -> None:

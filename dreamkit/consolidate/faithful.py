@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from dreamkit.language import models, secrets
-from dreamkit.language.words import HAN, STOP_WORDS, content_words, is_english, normal, stem, word_set
+from dreamkit.language.words import STOP_WORDS, content_words, han_apart, is_english, normal, stem, word_set
 
 _ENTAILED = 0.5
 _NUMBER = re.compile(r"\d+(?:[.,:/-]\d+)*|[$£€¥%#+<>=@]")
@@ -35,8 +35,7 @@ def is_faithful(draft: str, sources: Sequence[str]) -> bool:
 
 
 def _details(text: str) -> set[str]:
-    # Chinese is compared by character, since a new sentence may be segmented differently.
-    pieces = {piece for word in content_words(text) for piece in (word if HAN.match(word) else [word])}
+    pieces = han_apart(content_words(text))
     stems = (stem(piece) for piece in pieces - _LINKS - STOP_WORDS)
     return {_ALIKE.get(piece, piece) for piece in stems} | set(_NUMBER.findall(normal(text)))
 

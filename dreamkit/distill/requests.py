@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from dreamkit.language.words import HAN, word_set
+from dreamkit.language.words import HAN, han_apart, word_set
 from dreamkit.transcripts.evidence import Quote, stems, thread_count
 from dreamkit.transcripts.records import Conversation
 from dreamkit.transcripts.wording.grammar import cue
@@ -83,7 +83,7 @@ def find_requests(conversations: Sequence[Conversation], least: int) -> list[Req
     latest = sorted(typed, key=lambda text: len(typed[text]) > 1)[-MAX_WORDINGS:]
     words = {text: found for text in latest if len(found := stems(text) - _SMALL_TALK) >= _LEAST_WORDS - 1}
     requests = []
-    pieces = {text: found if text.isascii() else _pieces(found) for text, found in words.items()}
+    pieces = {text: found if text.isascii() else han_apart(found) for text, found in words.items()}
     for group in _groups(pieces):
         quotes = sorted((quote for text in group for quote in typed[text]), key=lambda quote: quote.time)
         shared = Counter(word for text in group for word in words[text])
@@ -104,11 +104,6 @@ def without_greeting(request: str) -> str:
 def tokens(text: str) -> list[str]:
     """Pieces that join up to `text` again."""
     return _TOKEN.findall(" ".join(text.split()))
-
-
-def _pieces(words: frozenset[str]) -> frozenset[str]:
-    """Chinese goes by characters, since a few more of them can change how a phrase is cut into words."""
-    return frozenset(piece for word in words for piece in (word if HAN.match(word) else [word]))
 
 
 def _likeness(first: frozenset[str], second: frozenset[str]) -> float:

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from dreamkit.language import models
-from dreamkit.language.words import HAN, is_english
+from dreamkit.language.words import han_apart, is_english
 from dreamkit.mine.stance import stance
 
 
@@ -44,5 +44,5 @@ def _shared(first: Sequence[str], second: Sequence[str]) -> np.ndarray:
     return alike
 
 
-def _pieces(text: str) -> set[str]:
-    return {piece for word in stance(text).words for piece in (word if HAN.match(word) else [word])}
+def _pieces(text: str) -> frozenset[str]:
+    return han_apart(stance(text).words)

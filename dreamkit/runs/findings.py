@@ -125,7 +125,8 @@ class Findings:
             return []
         spans = self.memories.loc[self.memories["secrets"].astype(bool), ["file", "line_start", "line_end"]]
         held = {self._line(file, line) for file, start, end in spans.to_numpy() for line in range(start, end + 1)}
-        return [leak for file in self.store.files() for leak in self._leaks_in(file) if leak.place not in held]
+        leaks = (leak for file in self.store.files() for leak in self._leaks_in(file.resolve()))
+        return [leak for leak in leaks if leak.place not in held]
 
     @property
     def models(self) -> dict[str, str]:

@@ -37,7 +37,7 @@ class Settings:
     def sections(self) -> dict[str, Section]:
         return {section.name: getattr(self, section.name) for section in fields(self)}
 
-    def change(self, **sections: dict[str, Any]) -> Settings:
+    def change(self, /, **sections: dict[str, Any]) -> Settings:
         """A copy with some values changed: `settings.change(consolidate={"stale_days": 90})`."""
         current = self.sections()
         changed: dict[str, Any] = {}

@@ -26,3 +26,10 @@ def test_a_secret_that_no_proposal_can_reach_is_reported(tmp_path, capsys):
     assert [found["place"] for found in plan["secrets_outside_entries"]] == ["MEMORY.md, line 2", "MEMORY.md, line 4"]
     assert [found["state"] for found in plan["protected_secrets"]] == ["pinned"]
     assert len(err.splitlines()) == 3
+
+
+def test_an_entry_of_a_linked_file_is_within_reach(tmp_path, capsys):
+    (tmp_path / "CLAUDE.md").write_text(f"- Deploys with {FIRST}\n")
+    (tmp_path / "AGENTS.md").symlink_to("CLAUDE.md")
+    assert main(["plan", str(tmp_path), "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["secrets_outside_entries"] == []

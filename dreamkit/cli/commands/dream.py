@@ -22,8 +22,9 @@ def run(options: argparse.Namespace) -> None:
     from dreamkit.cli.printing import print_plan
     from dreamkit.runs.snapshots import take_routinely
 
-    plan = consolidation_plan(options)
-    take_routinely(plan.store, chosen_settings(options), cause="dream", always=options.auto or not options.json)
+    settings = chosen_settings(options)
+    plan = consolidation_plan(options, settings)
+    take_routinely(plan.store, settings, cause="dream", always=options.auto or not options.json)
     if options.json:
         print_plan(plan, as_json=True)
     if options.auto:

@@ -20,6 +20,7 @@ def run(options: argparse.Namespace) -> None:
     from dreamkit.cli.printing import print_plan
     from dreamkit.runs.snapshots import take_routinely
 
-    plan = consolidation_plan(options)
+    settings = chosen_settings(options)
+    plan = consolidation_plan(options, settings)
     print_plan(plan, options.json)
-    take_routinely(plan.store, chosen_settings(options), cause="plan")
+    take_routinely(plan.store, settings, cause="plan")

@@ -7,7 +7,7 @@ import sys
 
 from dreamkit.cli.budgeting import add_budget, budget_settings
 from dreamkit.cli.options import add_settings
-from dreamkit.cli.planning import add_source
+from dreamkit.cli.planning import add_source, with_boot_files
 from dreamkit.errors import DreamkitError
 
 CHECK_FAILED = 3
@@ -32,9 +32,7 @@ def run(options: argparse.Namespace) -> int:
     from dreamkit.cli.printing import shown
     from dreamkit.views.report import report
 
-    settings = budget_settings(options)
-    if options.boot_file:
-        settings = settings.change(consolidate={"boot_files": options.boot_file})
+    settings = with_boot_files(budget_settings(options), options)
     given = {name: getattr(options, name) for name in ("now", "recalls", "into")}
     made = report(options.source, settings=settings, text=not options.no_text, **given)
     if (options.limit or options.host) and not made.findings.budget:

@@ -59,9 +59,9 @@ class CsvTable(Table):
                 new, old = _cell(fields[name]), cells[position]
                 cells[position] = inert(new) if inert(old) == old else new
         line = io.StringIO()
-        all_quoted = item.startswith('"') and item.count(f'"{self.delimiter}"') >= len(cells) - 1
-        quoting = csv.QUOTE_ALL if all_quoted else csv.QUOTE_MINIMAL
-        csv.writer(line, delimiter=self.delimiter, quoting=quoting).writerow(cells)
+        quoted = item.startswith('"') and item.count(f'"{self.delimiter}"') >= len(cells) - 1
+        writer = csv.writer(line, delimiter=self.delimiter, quoting=csv.QUOTE_ALL if quoted else csv.QUOTE_MINIMAL)
+        writer.writerow(cells)
         return line.getvalue().removesuffix("\r\n")
 
     def _reader(self, lines: Any) -> Any:

@@ -14,12 +14,14 @@ from dreamkit.consolidate.pairs import neighbours
 from dreamkit.consolidate.pairs.neighbours import Links
 from dreamkit.consolidate.statements import Place
 from dreamkit.language import models
+from dreamkit.language.cache import Table
 from dreamkit.language.words import is_english
 
 CROWD = 8
 """In a larger group of look-alikes, each is compared with the most central one instead of with all the others."""
 _MIXED_SHARE = 0.05
 _NOTHING = np.zeros(0, np.int64)
+_ENGLISH = Table(__file__, "english", 1, "?")
 Name = TypeVar("Name", bound=Hashable)
 
 
@@ -41,7 +43,9 @@ class Finder:
         self, texts: Sequence[str], keys: np.ndarray, places: Sequence[Place], executor: Executor | None
     ) -> None:
         self.texts, self.keys, self.places, self._executor = texts, keys, places, executor
-        self.english = np.array([is_english(text) for text in texts], bool)
+        self.english = _ENGLISH.rows(
+            keys, texts.__getitem__, _are_english, label="Telling languages apart", chunk=50_000
+        )[:, 0]
         self.models: dict[str, None] = {}
         self._read: dict[str, tuple[np.ndarray, np.ndarray]] = {}
 
@@ -81,7 +85,7 @@ class Finder:
         if not (searches := [search for search in searches if search.has_pairs]):
             return joined([])
         self.models[model] = None
-        due = np.unique(np.concatenate([part for search in searches for part in search if part is not None]))
+        due = np.concatenate([part for search in searches for part in search if part is not None])
         vectors = self._vectors(due, model)
         found = [within([among for among, asking in searches if asking is None], self.keys, vectors, model)]
         for among, asking in searches:
@@ -144,6 +148,10 @@ def grouped(names: Iterable[Name]) -> dict[Name, list[int]]:
     for position, name in enumerate(names):
         positions[name].append(position)
     return positions
+
+
+def _are_english(texts: list[str]) -> np.ndarray:
+    return np.array(list(map(is_english, texts)))[:, None]
 
 
 def _adjacent(links: Links) -> dict[int, list[int]]:

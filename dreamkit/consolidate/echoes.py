@@ -20,7 +20,7 @@ from dreamkit.stores.markdown import parse
 _NEAR = 0.4
 _CANDIDATES = 3
 _LOWEST = 0.3
-_SCORES = Table("echoes-1", 2, "<f8")
+_SCORES = Table(__file__, "echoes", 2, "<f8")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z])|(?<=[。！？])|\n")
 # What an extractor adds when it turns an instruction into a statement.
 _FRAMING = word_set(

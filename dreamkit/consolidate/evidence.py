@@ -106,7 +106,7 @@ class _Verdicts:
 
     def add(self, links: Links) -> bool:
         """Judge the pairs that are new, and say whether there were any."""
-        new = links.where(~np.isin(links.codes(), self.links.codes())) if len(links.first) else links
+        new = links.where(~np.isin(links.codes(), self.links.codes(), assume_unique=True))
         if len(new.first):
             self.rows = np.vstack([self.rows, judge.verdicts(self._texts, self._keys, *new, self._executor)])
             self.links = Links(*map(np.append, self.links, new))

@@ -10,9 +10,9 @@ from dreamkit.consolidate.candidates import CROWD
 from dreamkit.consolidate.drafts import draft
 from dreamkit.consolidate.evidence import Evidence
 from dreamkit.consolidate.grouping import COVERED, Group
+from dreamkit.consolidate.pairs import details
 from dreamkit.consolidate.statements import Memory, Statements, age_order
 from dreamkit.language.literals import RELATIVE_DATE
-from dreamkit.language.terms import read
 from dreamkit.language.words import content_words
 from dreamkit.plan import Proposal, proposal_id
 
@@ -34,6 +34,8 @@ class Merger:
         self.statements, self.evidence, self.can_rewrite = statements, evidence, can_rewrite
         self._built: dict[Group, list[Proposal]] = {}
         self._scores = evidence.above(evidence.merge, 0.02)
+        likely = [pair for pair, chance in evidence.covers.items() if chance >= COVERED]
+        self._covering = evidence.proven | details.kept(statements.texts, statements.keys, likely)
 
     def proposals(self, group: Group) -> list[Proposal]:
         if group not in self._built:
@@ -81,14 +83,7 @@ class Merger:
         return sum(self._covers(number, other) for other in others), proven
 
     def _covers(self, keeper: int, other: int) -> bool:
-        if keeper == other or (keeper, other) in self.evidence.proven:
-            return True
-        if self.evidence.covers.get((keeper, other), 0) < COVERED:
-            return False
-        kept = read(self.statements.texts[keeper]).text.lower()
-        details = (term for term in read(self.statements.texts[other]).terms if term.kind != "word")
-        keys = read(self.statements.texts[keeper]).keys
-        return all(term.key in keys or term.text.lower() in kept for term in details)
+        return keeper == other or (keeper, other) in self._covering
 
     def _can_draft(self, keeper: Member, others: list[Member]) -> bool:
         memory = keeper.memory

@@ -60,7 +60,7 @@ class PiRules:
 
     def _categories(self) -> list[str]:
         """The store's own, or else the nearest of Pi's ten."""
-        known = [self.statements.cited[rows[0]].category for rows in self.statements.rows]
+        known = [self.statements.cited[row].category for row in self.statements.first_rows]
         inferred = iter(
             categories.infer([text for text, name in zip(self.statements.texts, known, strict=True) if not name])
         )

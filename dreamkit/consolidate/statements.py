@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
-from functools import cached_property
+from functools import cache, cached_property
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +14,7 @@ from dreamkit.consolidate.pairs.proof import plain
 from dreamkit.language import secrets
 from dreamkit.language.cache import text_keys
 from dreamkit.plan import Cited
-from dreamkit.stores.memories import PIN_PREFIX, cite
+from dreamkit.stores.memories import PIN_PREFIX, cite, listed
 
 _INDEX_LINK = re.compile(r"\W{0,4}\[[^\[\]\n]{0,300}\]\(([^()\s]{1,500})\)|\W{0,4}\[\[([^\[\]\n]{1,300})\]\]")
 _LITERAL_FORMS = ("code", "row")
@@ -51,32 +51,31 @@ class Statements:
     """
 
     def __init__(self, memories: pd.DataFrame) -> None:
-        self.frame = memories
-        found = _copies(memories)
-        names = list(found)
-        texts = [max(text for _, text in copies) for copies in found.values()]
-        keys = text_keys(texts)
-        order = np.argsort(keys, kind="stable").tolist()
+        self.frame, self.ids = memories, listed(memories["id"])
+        whole = listed(memories["text"])
+        texts = [_without_pin(text) if "[" in text else text for text in whole]
+        places = _places(memories, texts)
+        firsts, self._copies = _gathered(memories, texts, places)
+        fullest = [max(self._copies[row], key=texts.__getitem__) if row in self._copies else row for row in firsts]
+        keys = text_keys([texts[row] for row in fullest])
+        order = np.argsort(keys, kind="stable")
         self.keys: np.ndarray = keys[order]
-        self.texts = [texts[at] for at in order]
-        self.places = [Place(*names[at][:3]) for at in order]
-        self.rows = [[row for row, _ in found[names[at]]] for at in order]
+        self.first_rows: np.ndarray = np.array(firsts, np.int64)[order]
+        self.texts = [texts[fullest[at]] for at in order.tolist()]
+        self.places = [places[row] for row in self.first_rows.tolist()]
 
     def __len__(self) -> int:
         return len(self.texts)
 
-    @cached_property
-    def ids(self) -> list[str]:
-        """Each row's id."""
-        return list(self.frame["id"].tolist())
+    def rows(self, number: int) -> list[int]:
+        """Where a statement's copies are in the frame."""
+        first = self.first_rows.item(number)
+        return self._copies.get(first) or [first]
 
     @cached_property
     def number_of(self) -> dict[str, int]:
-        return {self.ids[row]: number for number, rows in enumerate(self.rows) for row in rows}
-
-    @cached_property
-    def first_rows(self) -> np.ndarray:
-        return np.array([rows[0] for rows in self.rows], np.int64)
+        numbers = {self.ids[row]: number for number, row in enumerate(self.first_rows.tolist())}
+        return numbers | {self.ids[row]: number for number in self.repeated for row in self.rows(number)}
 
     @cached_property
     def by_hand(self) -> np.ndarray:
@@ -84,7 +83,7 @@ class Statements:
 
     @cached_property
     def repeated(self) -> list[int]:
-        return [number for number, rows in enumerate(self.rows) if len(rows) > 1]
+        return [number for number, row in enumerate(self.first_rows.tolist()) if row in self._copies]
 
     @cached_property
     def pinned(self) -> frozenset[int]:
@@ -100,13 +99,16 @@ class Statements:
     def _columns(self) -> list[list[Any]]:
         frame = self.frame
         times = frame["date"].dt.tz_localize(None).to_numpy().astype(np.int64)
-        columns = (times, frame["pinned"], frame["locked"], frame["owner"] == "person", frame["actor"].fillna(""))
-        rest = (frame["metadata"], frame["context"], frame["form"])
-        return [self.cited, *(column.tolist() for column in (*columns, *rest))]
+        columns = (frame["pinned"], frame["locked"], frame["owner"] == "person", frame["actor"].fillna(""))
+        return [
+            self.cited,
+            times.tolist(),
+            *map(listed, (*columns, frame["metadata"], frame["context"], frame["form"])),
+        ]
 
     def memories(self, number: int) -> list[Memory]:
         """A statement's memories, oldest first, with one pinned memory at most: the others are left alone."""
-        found = [Memory(*[column[row] for column in self._columns]) for row in self.rows[number]]
+        found = [Memory._make(map(itemgetter(row), self._columns)) for row in self.rows(number)]
         if len(found) == 1:
             return found
         found.sort(key=age_order)
@@ -120,17 +122,31 @@ def age_order(memory: Memory) -> tuple[int, int, str]:
     return memory.time, int(line or 0), memory.cited.id
 
 
-def _copies(memories: pd.DataFrame) -> dict[tuple[str, str, str, str], list[tuple[int, str]]]:
+def _without_pin(text: str) -> str:
+    return text[pin.end() :] if (pin := PIN_PREFIX.match(text)) else text
+
+
+def _places(memories: pd.DataFrame, texts: list[str]) -> list[Place]:
+    seals = [
+        "" if form == "text" else _seal(text, form) for text, form in zip(texts, listed(memories["form"]), strict=True)
+    ]
+    return list(map(cache(Place), listed(memories["scope"]), listed(memories["context"]), seals))
+
+
+def _gathered(memories: pd.DataFrame, texts: list[str], places: list[Place]) -> tuple[list[int], dict[int, list[int]]]:
+    """The first row of each statement and, by that row, all the rows of those that have several."""
     usable = (memories["status"] == "live").to_numpy() & ~memories["secrets"].to_numpy().astype(bool)
-    columns = (memories[name].tolist() for name in ("text", "scope", "context", "form"))
-    found = defaultdict(list)
-    for row, (wanted, text, scope, context, form) in enumerate(zip(usable.tolist(), *columns, strict=True)):
-        if "[" in text:
-            wanted = wanted and not secrets.MASK.search(text)
-            text = text[pin.end() :] if (pin := PIN_PREFIX.match(text)) else text
-        if wanted and (name := text if form in _LITERAL_FORMS else plain(text)):
-            found[scope, context, "" if form == "text" else _seal(text, form), name].append((row, text))
-    return found
+    forms = listed(memories["form"])
+    firsts: dict[tuple[Place, str], int] = {}
+    copies: dict[int, list[int]] = {}
+    for row in np.flatnonzero(usable).tolist():
+        text = texts[row]
+        name = text if forms[row] in _LITERAL_FORMS else plain(text)
+        if not name or ("[" in text and secrets.MASK.search(text)):
+            continue
+        if (first := firsts.setdefault((places[row], name), row)) != row:
+            copies.setdefault(first, [first]).append(row)
+    return list(firsts.values()), copies
 
 
 def _seal(text: str, form: str) -> str:

@@ -24,7 +24,7 @@ def infer(texts: Sequence[str], given: Sequence[str] = ()) -> list[str]:
     logits = np.zeros((len(texts), len(NAMES)))
     for model, positions in linear.models_of(texts).items():
         vectors = models.embed([texts[at] for at in positions], model=model)
-        logits[positions] = linear.logits(vectors, linear.load(WEIGHTS).models[model])
+        logits[positions] = linear.logits(vectors, linear.load(WEIGHTS)[model])
     for position, name in enumerate(map(str.lower, given)):
         if name in NAMES:
             logits[position, NAMES.index(name)] += _DOUBT

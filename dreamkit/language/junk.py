@@ -13,7 +13,7 @@ from dreamkit.language import junk_cues, junk_shapes, linear, models
 from dreamkit.language.cache import Table, text_keys
 
 FORMAT = 2
-"""Of the weights and of the cached verdicts. Raise it whenever a cue or a shape changes, and refit."""
+"""Of the weights. Raise it whenever a cue or a shape changes, and refit."""
 WEIGHTS = Path(__file__).with_name("junk_weights.json")
 THRESHOLD = 0.5
 
@@ -41,6 +41,7 @@ LEARNT = NAMES[:6]
 """The kinds that the model tells apart. The others are known by their shape."""
 _SHAPE_SCORES = {"heading": 0.8, "command": 0.7}
 _VECTOR_WEIGHT = 2.0
+_VERDICTS = Table(__file__, "junk", 2, "<f8")
 
 
 class Junk(NamedTuple):
@@ -58,10 +59,12 @@ def classify(texts: Sequence[str], *, threshold: float = THRESHOLD) -> list[Junk
     ]
 
 
-def assess(texts: Sequence[str], *, executor: Executor | None = None) -> tuple[np.ndarray, np.ndarray]:
+def assess(
+    texts: Sequence[str], *, keys: np.ndarray | None = None, executor: Executor | None = None
+) -> tuple[np.ndarray, np.ndarray]:
     """Each text's likeliest kind of junk, and its score from 0 to 1. Neither depends on the other texts."""
-    table = Table(f"junk-{FORMAT}-{linear.load(WEIGHTS).digest}", 2, "<f8")
-    rows = table.rows(text_keys(texts), texts.__getitem__, _judge, label="Finding junk", chunk=1024, executor=executor)
+    keys = text_keys(texts) if keys is None else keys
+    rows = _VERDICTS.rows(keys, texts.__getitem__, _judge, label="Finding junk", chunk=1024, executor=executor)
     return np.array(NAMES, dtype=object)[rows[:, 0].astype(int)], rows[:, 1]
 
 
@@ -84,5 +87,5 @@ def _judge(texts: list[str]) -> np.ndarray:
     for model, positions in linear.models_of(statements).items():
         if unshaped := [at for at in positions if shapes[at] is None]:
             found = features([statements[at] for at in unshaped], model)
-            rows[unshaped] = predict(found, linear.load(WEIGHTS).models[model])
+            rows[unshaped] = predict(found, linear.load(WEIGHTS)[model])
     return rows

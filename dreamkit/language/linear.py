@@ -6,27 +6,22 @@ import json
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from dreamkit.files import write_text
-from dreamkit.home import digest
 from dreamkit.language import models
 
 Fitted = dict[str, Any]
 """`weights`, one row a class, and `bias`."""
 
 
-class Weights(NamedTuple):
-    models: dict[str, Fitted]
-    digest: str
-
-
 @cache
-def load(path: Path) -> Weights:
-    text = path.read_text(encoding="utf-8")
-    return Weights(json.loads(text)["models"], digest(text))
+def load(path: Path) -> dict[str, Fitted]:
+    """By the model whose vectors they read."""
+    fitted: dict[str, Fitted] = json.loads(path.read_bytes())["models"]
+    return fitted
 
 
 def save(path: Path, **fields: object) -> None:

@@ -21,6 +21,8 @@ SCALE = 320
 """Vectors are kept as whole numbers of this length, whose products are exact in any order of summing."""
 CONTRADICTS, ENTAILS, NEUTRAL = range(3)
 """The columns of `entail`."""
+_VECTORS = {model: Table(__file__, model, DIMENSIONS, "i1") for model in (ENGLISH, MULTILINGUAL)}
+_CHANCES = Table(__file__, ENTAILMENT, 3)
 
 
 def model_for(texts: Sequence[str]) -> str:
@@ -38,7 +40,7 @@ def whole_vectors(
     texts: Sequence[str], model: str, *, keys: np.ndarray | None = None, executor: Executor | None = None
 ) -> np.ndarray:
     """Int8 vectors of length `SCALE`. `keys` spares fingerprinting the texts again."""
-    return Table(model, DIMENSIONS, "i1").rows(
+    return _VECTORS[model].rows(
         text_keys(texts) if keys is None else keys,
         texts.__getitem__,
         partial(encode, model),
@@ -60,8 +62,7 @@ def entail(pairs: Sequence[tuple[str, str]], *, executor: Executor | None = None
     A pair too long for the model to read whole gets NaN, which passes no threshold.
     """
     keys = pair_keys(text_keys(pair[0] for pair in pairs), text_keys(pair[1] for pair in pairs))
-    table = Table(ENTAILMENT, 3)
-    return table.rows(keys, pairs.__getitem__, _infer, label="Checking meaning", chunk=384, executor=executor)
+    return _CHANCES.rows(keys, pairs.__getitem__, _infer, label="Checking meaning", chunk=384, executor=executor)
 
 
 @lru_cache(maxsize=1 << 16)

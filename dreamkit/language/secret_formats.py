@@ -65,6 +65,7 @@ _FLATTEN = bytes(ord("a" if chr(byte) in _TOKEN_CHARACTERS else " ") for byte in
 _LONG_RUN = b"a" * _SHORTEST
 _WORDS = re.compile(r"(?!sk-(?:proj|ant|or|lf)-)[a-z]+(?:[-_./][a-z]{1,15}\d?|[-_.]\d{1,4}){2,}")
 
+KEY_CUE = "PRIVATE KEY"
 _ARMOUR = r"-{3,5} ?%s [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)? ?-{3,5}"
 _BEGIN, _END = re.compile(_ARMOUR % "BEGIN"), re.compile(_ARMOUR % "END")
 _UP_TO_DASHES = re.compile(r"(?:[^-]|-(?!--))*+")
@@ -79,10 +80,13 @@ _KEY_MATERIAL = re.compile(r"[A-Za-z0-9+/]{16}|MII[A-Za-z0-9]{3}")
 _LONGEST_KEY = 16_000
 
 
+def has_long_run(text: bytes) -> bool:
+    """Whether anything in the text is long enough to be a token."""
+    return _LONG_RUN in text.translate(_FLATTEN)
+
+
 def tokens(text: str) -> Iterator[Secret]:
     """Provider tokens and webhook addresses."""
-    if _LONG_RUN not in text.encode(errors="replace").translate(_FLATTEN):
-        return
     for run in _RUN.finditer(text):
         for match in _TOKEN.finditer(text, *run.span()):
             if not is_placeholder(match[0]) and not _WORDS.fullmatch(match[0]):
@@ -93,7 +97,7 @@ def tokens(text: str) -> Iterator[Secret]:
 
 def private_keys(text: str) -> Iterator[Secret]:
     """Armoured keys: whole, on one line, or cut off at either end. The armour alone is no secret."""
-    if "PRIVATE KEY" not in text:
+    if KEY_CUE not in text:
         return
     for begin in _BEGIN.finditer(text):
         body = _UP_TO_DASHES.match(text, begin.end())

@@ -38,7 +38,7 @@ _NAME = _compile(
     rf"(?:(?P<password>{_PASSWORD})|(?P<token>{_KEY})|(?P<pin>{_PIN}))"
     r"(?:_(?:prod|production|staging|dev|test|live|old|new|\d))?(?:(?<![ -~])|(?![a-z0-9_\]]| #\d+\]))"
 )
-_NAME_CUES = (
+NAME_CUES = (
     *("pass", "pw", "psk", "phrase", "token", "secret", "key", "sig=", "auth", "session", "pin", "cv", " code"),
     *("combination", "密", "令", "钥", "码"),
 )
@@ -92,7 +92,7 @@ class _Value(NamedTuple):
 
 def named(text: str, lowered: str) -> Iterator[Secret]:
     """Values that follow a name such as `DB_PASSWORD`, "the door code" or "密码"."""
-    if not any(map(lowered.__contains__, _NAME_CUES)):
+    if not any(map(lowered.__contains__, NAME_CUES)):
         return
     inside = range(0)
     for name in _NAME.finditer(text):

@@ -62,11 +62,11 @@ _PLACES = (
         looks_mixed,
     ),
 )
-_CUES = tuple({cue for place in _PLACES for cue in place.cues})
+PLACE_CUES = tuple({cue for place in _PLACES for cue in place.cues})
 
 
 def placed(text: str, lowered: str) -> Iterator[Secret]:
-    if not any(map(lowered.__contains__, _CUES)):
+    if not any(map(lowered.__contains__, PLACE_CUES)):
         return
     for place in _PLACES:
         if any(map(lowered.__contains__, place.cues)):

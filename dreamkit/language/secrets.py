@@ -7,9 +7,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import count
 
-from dreamkit.language.secret_formats import private_keys, tokens
-from dreamkit.language.secret_mentions import named
-from dreamkit.language.secret_places import placed
+from ahocorasick_rs import BytesAhoCorasick, Implementation
+
+from dreamkit.language.secret_formats import KEY_CUE, has_long_run, private_keys, tokens
+from dreamkit.language.secret_mentions import NAME_CUES, named
+from dreamkit.language.secret_places import PLACE_CUES, placed
 from dreamkit.language.secret_values import Secret
 
 __all__ = ["MASK", "REDACTED", "Secret", "find", "mask", "masks", "redact"]
@@ -19,11 +21,17 @@ MASK = re.compile(r"\[hidden [a-z ]{1,30}?(?: #\d+)?\]")
 # Factory passwords, which elsewhere in the text are the name of the user or the product.
 _STOCK = frozenset(("admin", "guest", "minio", "mongo", "mysql", "postgres", "redis", "root", "test", "user"))
 _PREFIX = 3
+_CUES = BytesAhoCorasick(
+    [cue.lower().encode() for cue in (KEY_CUE, *NAME_CUES, *PLACE_CUES)], implementation=Implementation.DFA
+)
 
 
 def find(text: str) -> list[Secret]:
     """The secrets in `text`, in order and not overlapping."""
     lowered = text.lower()
+    # One quick pass rules out nine texts in ten.
+    if not (_CUES.find_matches_as_indexes(data := lowered.encode("utf-8", "replace")) or has_long_run(data)):
+        return []
     found = [*private_keys(text), *tokens(text), *placed(text, lowered), *named(text, lowered)]
     if not found:
         return found

@@ -15,10 +15,10 @@ from dreamkit.language.lexicon import NEGATIONS
 from dreamkit.language.words import is_english
 from dreamkit.promote import dsh
 from dreamkit.promote.signals import statement
-from dreamkit.stores.fields import unpinned
 from dreamkit.stores.markdown.entries import SEPARATOR, day_in
 from dreamkit.stores.markdown.escaping import one_line
 from dreamkit.stores.markdown.markers import PERSON
+from dreamkit.stores.memories import unpinned
 
 LONGEST_STATEMENT = 800
 _TERSE_WORDS = 6

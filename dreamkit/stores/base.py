@@ -13,7 +13,7 @@ from dreamkit.plan import Address
 if TYPE_CHECKING:
     import pandas as pd
 
-    from dreamkit.stores.memories import Row
+    from dreamkit.stores.memories import Columns, Row
     from dreamkit.stores.writing import Writer
 
 
@@ -37,6 +37,12 @@ class Store(ABC):
     def writing(self) -> AbstractContextManager[Writer]:
         """Holds the store for a run, or says why it must wait."""
 
+    def columns(self) -> Columns:
+        """`rows` by column, which a store that is a table can give without making each row."""
+        from dreamkit.stores.memories import columns_of
+
+        return columns_of(self.rows())
+
     def memories(self, *, reveal: bool = False, now: datetime | str | None = None) -> pd.DataFrame:
         """Every memory as a row.
 
@@ -49,7 +55,7 @@ class Store(ABC):
         """
         from dreamkit.stores.memories import to_frame
 
-        return to_frame(self.rows(), reveal=reveal, now=now)
+        return to_frame(self.columns(), reveal=reveal, now=now)
 
     @property
     def key(self) -> str:

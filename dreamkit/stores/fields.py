@@ -1,83 +1,40 @@
-"""Reading and revising a memory held as named fields: a mem0 payload, an export's row or a DataFrame's."""
+"""Reading memories held as named fields, a column at a time."""
 
 from __future__ import annotations
 
-import ast
 import hashlib
 import json
-import re
-import unicodedata
-from collections.abc import Mapping, Sequence
-from datetime import UTC, datetime, timedelta
-from functools import cached_property, lru_cache
-from typing import Any
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import datetime, time, timedelta
+from functools import cached_property
+from typing import Any, TypeVar
 
 import orjson
 
 from dreamkit.errors import DreamkitError
 from dreamkit.home import digest
 from dreamkit.language import secrets
+from dreamkit.stores.cells import categories, is_blank, is_true, label, unpacked
 from dreamkit.stores.dates import day_comes_first, is_numeric, read_date
-from dreamkit.stores.memories import PIN_PREFIX, SCOPE_IDS, Row, map_texts, mask_field
-from dreamkit.stores.writing import Edit
+from dreamkit.stores.memories import PIN_PREFIX, SCOPE_IDS, Columns, Row, rows_of
+from dreamkit.stores.schema import ROLES, Fields, Schema, schema
 
-Fields = dict[str, Any]
-
-# Names are compared without case or punctuation; the earlier name wins.
-_ROLES = {
-    "id": ("id", "memoryid", "uuid"),
-    "text": ("memory", "data", "text", "content", "memorytext", "fact", "note"),
-    "user_id": ("userid", "user"),
-    "agent_id": ("agentid", "agent"),
-    "app_id": ("appid", "app"),
-    "run_id": ("runid", "sessionid"),
-    "project": ("project", "projectid"),
-    "category": ("categories", "category", "type"),
-    "created_at": ("createdat", "created", "date"),
-    "updated_at": ("updatedat", "updated", "modified"),
-    "last_used_at": ("lastusedat", "lastaccessedat", "lastaccessed", "lastused", "lastrecalledat"),
-    "expires_at": ("expirationdate", "expiresat", "expires"),
-    "pinned": ("pinned",),
-    "actor": ("actorid", "attributedto", "actor", "role"),
-    "state": ("lifecyclestate", "state"),
-    "replaced_by": ("replacedby",),
-    "locked": ("immutable",),
-    "retired": ("dreamkitretired",),
-    "metadata": ("metadata",),
-    "hash": ("hash",),
-}
-_DERIVED = re.compile(r"|score|textlemmatized|structuredattributes|synthesized|embedding|vector|index|unnamed\d+")
 _DATES = ("created_at", "updated_at", "last_used_at", "expires_at")
+_STATUS = ("state", "retired", "replaced_by")
 _HIDDEN_STATES = {
     **dict.fromkeys(("merged", "superseded"), "superseded"),
     **dict.fromkeys(("archived", "deleted", "paused", "retired"), "retired"),
 }
 _TEXT_ONLY_AT_TOP = ("id", "text", "metadata", "hash")
+_SORTED = orjson.OPT_SORT_KEYS | orjson.OPT_NON_STR_KEYS
+T = TypeVar("T")
 
 
-class Schema:
-    """Which of some field names play which part, and which are the user's own."""
-
-    def __init__(self, names: Sequence[str], text_name: str | None = None) -> None:
-        plain = {re.sub(r"[\W_]", "", name.lower()): name for name in reversed(names)}
-        self.roles = {
-            role: found for role, aliases in _ROLES.items() if (found := [*filter(None, map(plain.get, aliases))])
-        }
-        if text_name:
-            self.roles["text"] = [text_name]
-        if "text" in self.roles:
-            del self.roles["text"][1:]
-        # A second name for a role still tells memories apart, so it also counts as the user's.
-        taken = {found[0] for found in self.roles.values()} | {n for p, n in plain.items() if _DERIVED.fullmatch(p)}
-        self.own = [name for name in names if name not in taken]
-
-    def name(self, role: str) -> str | None:
-        return self.roles[role][0] if role in self.roles else None
-
-
-@lru_cache(maxsize=4096)
-def schema(names: tuple[str, ...], text_name: str | None = None) -> Schema:
-    return Schema(names, text_name)
+class _RecordError(DreamkitError):
+    def __init__(self, position: int, why: str) -> None:
+        super().__init__(why)
+        self.position = position
 
 
 class Reader:
@@ -93,7 +50,7 @@ class Reader:
 
     def __init__(self, table: Sequence[Fields] = (), *, payloads: bool = False) -> None:
         self.payloads = payloads
-        self._table = table
+        self._table, self._text_name = table, "data" if payloads else None
 
     @cached_property
     def day_first(self) -> bool | None:
@@ -101,81 +58,71 @@ class Reader:
         return day_comes_first(fields[n] for fields, roles in names for role in _DATES for n in roles.get(role, ()))
 
     def schema(self, fields: Fields) -> Schema:
-        return schema(tuple(fields), "data" if self.payloads else None)
+        return schema(tuple(fields), self._text_name)
 
     def row(self, id: str, fields: Fields) -> Row:
-        values, own = self._values(fields)
-        text = values.get("text", "")
-        if isinstance(text, dict | list):
-            raise DreamkitError("its text is not a string. Export one memory a row.")
-        row = Row(id, str(text), revision(fields), metadata=own)
-        for role, value in values.items():
-            if role in _DATES:
-                setattr(row, role, self._date(value))
-            elif role in SCOPE_IDS or role == "actor":
-                setattr(row, role, label(value))
-        if row.expires_at and row.expires_at.time() == datetime.min.time() and row.expires_at.year < 9999:
-            row.expires_at += timedelta(days=1)  # mem0 shows a memory through its expiration date
-        if "category" in values and (categories := _categories(values["category"])):
-            row.category = categories[0]
-            if len(categories) > 1:
-                own["categories"] = categories
-        row.pinned = _is_true(values.get("pinned")) or bool(PIN_PREFIX.match(row.text))
-        row.locked = _is_true(values.get("locked"))
-        if state := values.get("state"):
-            row.status = _HIDDEN_STATES.get(str(state).lower(), "live")
-            if row.status == "live" and str(state).lower() != "active":
-                own["state"] = state
-        row.status = "retired" if values.get("retired") else "superseded" if values.get("replaced_by") else row.status
-        return row
+        return self.rows({id: fields})[0]
 
-    def revised(self, fields: Fields, edit: Edit, absorbed: Sequence[Fields]) -> Fields:
-        """The fields after an edit, in the same shape."""
-        new = dict(fields)
-        names = self.schema(fields)
-        text_name = names.name("text") or "data"
-        if absorbed:
-            self._absorb(new, absorbed)
-        if edit.redact:
-            new = {name: value if name == names.name("id") else _redacted(name, value) for name, value in new.items()}
-        if edit.text is not None:
-            new[text_name] = edit.text
-            if not (absorbed or edit.redact) and (name := self._field_for("updated_at", new)):
-                new[name] = datetime.now(UTC).isoformat()
-        if edit.pin is not None:
-            self._pin(new, text_name, edit.pin)
-        if new.get(text_name) != fields.get(text_name) and (name := names.name("hash")):
-            new[name] = hashlib.md5(new[text_name].encode(), usedforsecurity=False).hexdigest()
-        return new
+    def rows(self, records: Mapping[str, Fields]) -> list[Row]:
+        return rows_of(self.columns(list(records.values())) | {"id": list(records)})
 
-    def _values(self, fields: Fields) -> tuple[Fields, Fields]:
-        """The value of each role, from the top level or else from the metadata, and the user's own fields."""
-        values, own = _by_role(fields, self.schema(fields))
-        nested = unpacked(values.pop("metadata", None))
-        if isinstance(nested, dict):
-            names = schema(tuple(nested))
-            inner, inner_own = _by_role(nested, names)
-            for role, value in inner.items():
-                if role == "pinned" and _is_true(value):
-                    values[role] = value
-                elif (
-                    role in _TEXT_ONLY_AT_TOP
-                    or (role in _DATES and not self._is_date(value))
-                    or values.setdefault(role, value) != value
-                ):
-                    inner_own[names.roles[role][0]] = value
-            own.update(inner_own)
-        elif nested is not None:
-            own["metadata"] = nested
+    def columns(self, table: Sequence[Fields]) -> Columns:
+        """The records as the fields of `Row`. `id` is None where a record has none."""
+        values, own = self.values(table)
+        blank = [None] * len(table)
+        texts = _each(_text, values.get("text", blank))
+        columns: Columns = {"id": blank, "text": texts, "revision": list(map(revision, table)), "metadata": own}
+        for role in values.keys() & {"id", "actor", *SCOPE_IDS}:
+            columns[role] = [value if value is None or type(value) is str else label(value) for value in values[role]]
+        columns |= {role: _each(self.date, values[role]) for role in _DATES if role in values}
+        if "expires_at" in values:
+            columns["expires_at"] = list(map(_first_hidden, columns["expires_at"]))
+        if "category" in values:
+            columns["category"] = list(map(_category, values["category"], own))
+        if values.keys() & _STATUS:
+            columns["status"] = list(map(_status, *(values.get(role, blank) for role in _STATUS), own))
+        columns["pinned"] = ["[" in text and bool(PIN_PREFIX.match(text)) for text in texts]
+        if "pinned" in values:
+            columns["pinned"] = [a or is_true(b) for a, b in zip(columns["pinned"], values["pinned"], strict=True)]
+        if "locked" in values:
+            columns["locked"] = list(map(is_true, values["locked"]))
+        return columns
+
+    def values(self, table: Sequence[Fields]) -> tuple[Columns, list[Fields]]:
+        """Each role's values, from the top level or else from the metadata, and each record's fields of the user's."""
+        values, own = _by_role(table, self._text_name)
+        holders, nested = [], []
+        for at, value in enumerate(values.pop("metadata", ())):
+            if isinstance(found := value if value is None else unpacked(value), dict):
+                holders.append(at)
+                nested.append(found)
+            elif found is not None:
+                own[at]["metadata"] = found
+        inner, inner_own = _by_role(nested)
+        for role in (role for role in ROLES if role in inner):
+            column = values.setdefault(role, [None] * len(table))
+            for at, value, fields, left in zip(holders, inner[role], nested, inner_own, strict=True):
+                if value is not None and self._plays(role, value, column[at]):
+                    column[at] = value
+                elif value is not None:
+                    left[schema(tuple(fields)).roles[role][0]] = value
+        for at, left in zip(holders, inner_own, strict=True):
+            own[at].update(left)
         return values, own
 
-    def _date(self, value: Any) -> datetime | None:
+    def date(self, value: Any) -> datetime | None:
         try:
-            return self._read_date(value)
+            return None if value is None else self._read_date(value)
         except DreamkitError:
             if self.payloads:
                 return None
             raise
+
+    def _plays(self, role: str, inner: Any, outer: Any) -> bool:
+        """Whether a value in the metadata has the role that its name suggests, or is just the user's."""
+        if role in _TEXT_ONLY_AT_TOP or (role in _DATES and not self._is_date(inner)):
+            return False
+        return outer is None or outer == inner or (role == "pinned" and is_true(inner))
 
     def _read_date(self, value: Any) -> datetime | None:
         return read_date(value, self.day_first if is_numeric(value) else None)
@@ -187,169 +134,117 @@ class Reader:
             return False
         return True
 
-    def _field_for(self, role: str, fields: Fields) -> str | None:
-        return self.schema(fields).name(role) or (role if self.payloads else None)
 
-    def _absorb(self, new: Fields, absorbed: Sequence[Fields]) -> None:
-        group = [self._values(fields)[0] for fields in (new, *absorbed)]
-        for other in absorbed:
-            names = self.schema(other)
-            for name in (*names.own, *names.roles.get("category", ()), *names.roles.get("metadata", ())):
-                if (merged := _united(unpacked(new.get(name)), unpacked(other[name]))) != unpacked(new.get(name)):
-                    new[name] = merged if merged != unpacked(other[name]) else other[name]
-        self._take_latest(new, group, ("updated_at", "created_at"))
-        self._take_latest(new, group, ("last_used_at",))
-        if "expires_at" in group[0]:
-            if all(self._date(values.get("expires_at")) for values in group):
-                self._take_latest(new, group, ("expires_at",))
-            else:
-                self._set(new, ("expires_at",), None)
-
-    def _take_latest(self, new: Fields, group: Sequence[Fields], roles: tuple[str, ...]) -> None:
-        dated = [
-            (when, -n, v[role]) for n, v in enumerate(group) for role in roles if (when := self._date(v.get(role)))
-        ]
-        if dated and (latest := max(dated, key=lambda found: found[:2]))[1]:
-            self._set(new, roles, latest[2])
-
-    def _set(self, new: Fields, roles: tuple[str, ...], value: Any) -> None:
-        """Sets the first of the roles that the row has a field for, at the top or in its metadata."""
-        names = self.schema(new)
-        holder = names.name("metadata")
-        nested: Any = unpacked(new[holder]) if holder else None
-        for role in roles:
-            inner = schema(tuple(nested)).name(role) if isinstance(nested, dict) else None
-            if holder and inner:
-                new[holder] = {**nested, inner: value}
-            if name := names.name(role) or (None if inner else self._field_for(role, new)):
-                new[name] = value
-            if name or inner:
-                return
-        new[roles[0]] = value
-
-    def _pin(self, new: Fields, text_name: str, pin: bool) -> None:
-        names = self.schema(new)
-        holder = names.name("metadata")
-        if not pin:
-            new[text_name] = unpinned(new[text_name])
-            if _is_true(self._values(new)[0].get("pinned")):
-                self._set(new, ("pinned",), False)
-        elif self._field_for("pinned", new):
-            self._set(new, ("pinned",), True)
-        elif holder and isinstance(nested := unpacked(new[holder]) or {}, dict):
-            new[holder] = {**nested, "pinned": True}
-        else:
-            new[text_name] = f"[PINNED] {new[text_name]}"
-
-
-def read_table(table: Sequence[Fields], source: str) -> tuple[Reader, list[Row]]:
-    """Rows for an export or a DataFrame, in order. Rows without an id are named after their content."""
+def read_table(table: Sequence[Fields], source: str) -> tuple[Reader, Columns]:
+    """An export's or a DataFrame's memories, in order. Those without an id are named after their content."""
     reader = Reader(table)
-    rows: list[Row] = []
-    copies: dict[str, list[Row]] = {}
-    for number, fields in enumerate(table, 1):
-        names = reader.schema(fields)
-        try:
-            if "text" not in names.roles:
-                found = secrets.mask(", ".join(fields))[:200] or "none"
-                raise DreamkitError(f"it has no memory, text or content field (found: {found}). Rename the right one.")
-            id = own_id(fields)
-            row = reader.row(id or "", fields)
-            same = copies.setdefault(id or row.revision, [])
-            if id and same and same[0].revision != row.revision:
-                raise DreamkitError(f"its id {id} is also that of a different memory. Give each its own id.")
-        except DreamkitError as error:
-            raise DreamkitError(f"Cannot read memory {number} of {source}: {error}") from None
-        same.append(row)
-        row.id = (id or row.revision) + (f"~{len(same)}" if len(same) > 1 else "")
-        rows.append(row)
-    for same in copies.values():
-        for row in same if len(same) > 1 else ():
-            # Removing one copy renames the next, which a repeated apply must notice.
-            row.revision = digest(row.revision, str(len(same)))
-    return reader, rows
+    try:
+        _check_for_text(table)
+        columns = reader.columns(table)
+        _name(columns)
+    except _RecordError as error:
+        raise DreamkitError(f"Cannot read memory {error.position + 1} of {source}: {error}") from None
+    return reader, columns
 
 
 def own_id(fields: Fields) -> str | None:
     name = schema(tuple(fields)).name("id")
-    return label(fields[name]) if name and not _is_blank(fields[name]) else None
+    return label(fields[name]) if name and not is_blank(fields[name]) else None
 
 
 def revision(fields: Mapping[str, Any]) -> str:
     try:
-        data = orjson.dumps(fields, default=str, option=orjson.OPT_SORT_KEYS | orjson.OPT_NON_STR_KEYS)
+        data = orjson.dumps(fields, default=str, option=_SORTED)
     except orjson.JSONEncodeError:  # huge integers, lone surrogates, deep nesting
         data = json.dumps(fields, default=str).encode()
     return hashlib.blake2b(data, digest_size=8).hexdigest()
 
 
-def label(value: Any) -> str:
-    """An id as text; a column with gaps turns 7 into 7.0."""
-    if isinstance(value, dict) and "name" in value:
-        value = value["name"]
-    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+def _layouts(table: Sequence[Fields]) -> dict[tuple[str, ...], list[int]]:
+    """The positions of the records that have each list of field names."""
+    positions = defaultdict(list)
+    for at, names in enumerate(map(tuple, table)):
+        positions[names].append(at)
+    return positions
 
 
-def unpinned(text: str) -> str:
-    while match := PIN_PREFIX.match(text):
-        text = text[match.end() :]
-    return text
+def _by_role(table: Sequence[Fields], text_name: str | None = None) -> tuple[Columns, list[Fields]]:
+    values: Columns = defaultdict(lambda: [None] * len(table))
+    own: list[Fields] = [{} for _ in table]
+    for layout, positions in _layouts(table).items():
+        names = schema(layout, text_name)
+        for role, found in names.roles.items():
+            column = values[role]
+            for name in reversed(found):
+                for at in positions:
+                    if (value := table[at].get(name)) is not None and value != "":
+                        column[at] = value
+        for name in names.own:
+            for at in positions:
+                if not is_blank(value := table[at][name]):
+                    own[at][name] = value
+    return dict(values), own
 
 
-def unpacked(value: Any) -> Any:
-    """A spreadsheet cell that holds JSON, or the Python notation that pandas writes, as data."""
-    if not (isinstance(value, str) and value[:1] in ("{", "[")):
-        return None if _is_blank(value) else value
-    for read in (json.loads, ast.literal_eval):
-        try:
-            return read(value)
-        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            continue
-    return value
+def _each(read: Callable[[Any], T], values: Iterable[Any]) -> list[T]:
+    found: list[T] = []
+    try:
+        for value in values:
+            found.append(read(value))
+    except DreamkitError as error:
+        raise _RecordError(len(found), str(error)) from None
+    return found
 
 
-def _by_role(fields: Fields, names: Schema) -> tuple[Fields, Fields]:
-    values = {}
-    for role, found in names.roles.items():
-        for name in found:
-            if not _is_blank(value := fields.get(name)):
-                values[role] = value
-                break
-    return values, {name: fields[name] for name in names.own if not _is_blank(fields[name])}
+def _check_for_text(table: Sequence[Fields]) -> None:
+    for names, positions in _layouts(table).items():
+        if "text" not in schema(names).roles:
+            found = secrets.mask(", ".join(names))[:200] or "none"
+            raise _RecordError(
+                positions[0], f"it has no memory, text or content field (found: {found}). Rename the right one."
+            )
 
 
-def _is_blank(value: Any) -> bool:
-    return value is None or value == ""
+def _name(columns: Columns) -> None:
+    """Gives each memory an id of its own. Records that are the same in every field are numbered."""
+    given, revisions = columns["id"], columns["revision"]
+    ids = columns["id"] = [id or revision for id, revision in zip(given, revisions, strict=True)]
+    counts = Counter(ids)
+    copies = defaultdict(list)
+    for at in (at for at, id in enumerate(ids) if counts[id] > 1) if len(counts) < len(ids) else ():
+        copies[ids[at]].append(at)
+    for id, positions in copies.items():
+        shared = revisions[positions[0]]
+        for number, at in enumerate(positions, 1):
+            if given[at] and revisions[at] != shared:
+                raise _RecordError(at, f"its id {id} is also that of a different memory. Give each its own id.")
+            ids[at] = id if number == 1 else f"{id}~{number}"
+            # Removing one copy renames the next, which a repeated apply must notice.
+            revisions[at] = digest(revisions[at], str(len(positions)))
 
 
-def _is_true(value: Any) -> bool:
-    return value is not None and str(value).strip().lower() in ("true", "1", "1.0", "yes", "y", "x", "t", "on")
+def _text(value: Any) -> str:
+    if isinstance(value, (dict, list)):
+        raise DreamkitError("its text is not a string. Export one memory a row.")
+    return "" if value is None else str(value)
 
 
-def _categories(value: Any) -> list[str]:
-    value = unpacked(value)
-    names = (label(item) for item in (value if isinstance(value, list) else [value]) if item)
-    return [plain for name in names if (plain := unicodedata.normalize("NFKC", name).lower().strip(" ."))]
+def _first_hidden(expiry: datetime | None) -> datetime | None:
+    """mem0 shows a memory through its expiration date."""
+    return expiry + timedelta(days=1) if expiry and expiry.time() == time.min and expiry.year < 9999 else expiry
 
 
-def _united(own: Any, other: Any) -> Any:
-    """The survivor's value, filled out with what only the other has."""
-    if isinstance(own, dict) and isinstance(other, dict):
-        return {**own, **{name: _united(own.get(name), value) for name, value in _transferable(other).items()}}
-    if isinstance(own, list) and isinstance(other, list):
-        return own + [item for item in other if item not in own]
-    return own if own is not None else _transferable(other) if isinstance(other, dict) else other
+def _category(value: Any, own: Fields) -> str | None:
+    """The first. Where there are more, the list joins the user's `own` fields."""
+    found = categories(value)
+    if len(found) > 1:
+        own["categories"] = found
+    return found[0] if found else None
 
 
-def _transferable(metadata: Fields) -> Fields:
-    """A copy's expiry would cut short a survivor that has none."""
-    expiry = schema(tuple(metadata)).roles.get("expires_at", ())
-    return {name: value for name, value in metadata.items() if name not in expiry}
-
-
-def _redacted(name: str, value: Any) -> Any:
-    def redact(key: str, text: str) -> str:
-        return text if (masked := mask_field(key, text)) == text else secrets.redact(masked)
-
-    data = unpacked(value)
-    return value if (cleared := map_texts(data, redact, name)) == data else cleared
+def _status(state: Any, retired: Any, replaced_by: Any, own: Fields) -> str:
+    """A state that dreamkit does not know joins the user's `own` fields."""
+    status = _HIDDEN_STATES.get(str(state).lower(), "live")
+    if state and status == "live" and str(state).lower() != "active":
+        own["state"] = state
+    return "retired" if retired else "superseded" if replaced_by else status

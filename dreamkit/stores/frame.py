@@ -5,6 +5,8 @@ from __future__ import annotations
 import uuid
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -13,9 +15,11 @@ from pydantic_core import to_jsonable_python
 
 from dreamkit.errors import DreamkitError
 from dreamkit.stores.base import Store
-from dreamkit.stores.fields import Fields, read_table
-from dreamkit.stores.memories import COLUMNS, Row, check_count
+from dreamkit.stores.fields import read_table
+from dreamkit.stores.memories import COLUMNS, Columns, Row, check_count, rows_of
+from dreamkit.stores.revising import revised
 from dreamkit.stores.rowwise import Move, Record, RowWriter
+from dreamkit.stores.schema import Fields
 from dreamkit.stores.writing import Edit, Writer
 
 
@@ -30,12 +34,16 @@ class FrameStore(Store):
         self._original = frame.copy()
         used = _as_source(frame) if set(COLUMNS) <= set(frame.columns) else frame
         names = [str(name) for name in used.columns]
-        cells = used.astype(object).where(used.notna(), None).to_numpy().tolist()
-        table = to_jsonable_python([dict(zip(names, row, strict=True)) for row in cells], fallback=_plain)
-        self.reader, rows = read_table(table, "the DataFrame")
-        self._loaded: dict[str, Fields] = {row.id: fields for row, fields in zip(rows, table, strict=True)}
+        cells = (column.to_numpy(object, na_value=None).tolist() for _, column in used.items())
+        columns = to_jsonable_python(list(cells), fallback=_plain)
+        table = list(map(dict, map(zip, repeat(names), zip(*columns, strict=True)))) if names else [{}] * len(used)
+        self.reader, self._columns = read_table(table, "the DataFrame")
+        self._loaded: dict[str, Fields] = dict(zip(self._columns["id"], table, strict=True))
         self.current: dict[str, Fields | None] = dict(self._loaded)
-        self._rows = {row.id: row for row in rows}
+
+    @cached_property
+    def _rows(self) -> dict[str, Row]:
+        return {row.id: row for row in rows_of(self._columns)}
 
     @property
     def name(self) -> str:
@@ -58,6 +66,9 @@ class FrameStore(Store):
 
     def rows(self) -> list[Row]:
         return [self.row(id, fields) for id, fields in self.current.items() if fields is not None]
+
+    def columns(self) -> Columns:
+        return self._columns if self.current == self._loaded else super().columns()
 
     def row(self, id: str, fields: Fields) -> Row:
         return self._rows[id] if fields == self._loaded[id] else self.reader.row(id, fields)
@@ -82,7 +93,7 @@ class _FrameWriter(RowWriter):
         return self.store.row(id, record)
 
     def revised(self, edit: Edit) -> Record:
-        return self.store.reader.revised(self.fetched[edit.id], edit, [self.fetched[id] for id in edit.absorb])
+        return revised(self.store.reader, self.fetched[edit.id], edit, [self.fetched[id] for id in edit.absorb])
 
 
 def _as_source(memories: pd.DataFrame) -> pd.DataFrame:

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from datetime import datetime
 from functools import cache, lru_cache
+from itertools import repeat
 from operator import attrgetter
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from dreamkit.clock import moment
@@ -63,6 +65,9 @@ class Row:
     """`text` for a store's row; in a file `bullet`, `paragraph`, `row`, `code` or `quote`."""
 
 
+Columns = dict[str, list[Any]]
+"""Many rows as a list for each field of `Row`. A field that is left out has its default; `metadata` never is."""
+_DEFAULTS = {each.name: each.default for each in fields(Row)}
 _TEXTS = ("id", "text", "revision", *SCOPE_IDS, "category", "status", "actor", "file", "section", "context", "owner")
 _TYPES: dict[str, Any] = {
     **dict.fromkeys((*_TEXTS, "form"), "str"),
@@ -77,33 +82,75 @@ COLUMNS = (
 )
 
 
-def to_frame(rows: Sequence[Row], *, reveal: bool = False, now: datetime | str | None = None) -> pd.DataFrame:
+def columns_of(rows: Sequence[Row]) -> Columns:
+    return {name: list(map(attrgetter(name), rows)) for name in _DEFAULTS}
+
+
+def rows_of(columns: Columns) -> list[Row]:
+    return list(map(Row, *[columns[name] if name in columns else repeat(value) for name, value in _DEFAULTS.items()]))
+
+
+def to_frame(rows: Sequence[Row] | Columns, *, reveal: bool = False, now: datetime | str | None = None) -> pd.DataFrame:
     """Adds `scope` (equal only for memories that may be compared), `date` (the last write) and `secrets` (kinds)."""
-    check_count(len(rows))
-    if huge := next((row for row in rows if len(row.text) > MAX_TEXT_CHARACTERS), None):
-        raise DreamkitError(f"Memory {huge.id} is over the limit of {MAX_TEXT_CHARACTERS:,} characters. Split it.")
-    columns: dict[str, list[Any]] = {name: list(map(attrgetter(name), rows)) for name in _TYPES}
-    scopes = list(map(cache(_scope), *(columns[name] for name in ("file", *SCOPE_IDS))))
-    masker = _Masker()
-    kinds = [masker.kinds([row.text, row.metadata] if row.metadata else row.text) for row in rows]
-    if not reveal:
-        for name in ("text", "section", "context", "category"):
-            columns[name] = [text and masker["", text] for text in columns[name]]
-        columns["metadata"] = [masker.masked(value) if value else {} for value in columns["metadata"]]
-        for name in (*SCOPE_IDS, "actor"):
-            columns[name] = [value and masked_name(value) for value in columns[name]]
-    frame = pd.DataFrame({name: _series(values, _TYPES[name]) for name, values in columns.items()})
-    frame["scope"] = pd.Series(scopes, dtype="str")
-    frame["date"] = frame["updated_at"].fillna(frame["created_at"])
-    frame["secrets"] = pd.Series(kinds, dtype=object)
-    frame.loc[(frame["status"] == "live") & (frame["expires_at"] <= moment(now)), "status"] = "expired"
-    return frame[list(COLUMNS)]
+    columns = _in_use(rows if isinstance(rows, dict) else columns_of(rows))
+    _check_sizes(columns["id"], columns["text"])
+    index, masked = pd.RangeIndex(len(columns["id"])), _masked(columns)
+    shown = columns if reveal else columns | masked
+    series = {name: pd.Series(shown.get(name, _DEFAULTS[name]), index, dtype) for name, dtype in _TYPES.items()}
+    owners = (columns.get(name) or repeat(None, len(index)) for name in ("file", *SCOPE_IDS))
+    series["scope"] = pd.Series(list(map(cache(_scope), *owners)), index, "str")
+    series["date"] = series["updated_at"].fillna(series["created_at"])
+    series["secrets"] = pd.Series(_secret_kinds(columns, masked), index, object)
+    if (is_over := series["expires_at"] <= moment(now)).any():
+        series["status"] = series["status"].mask(is_over & (series["status"] == "live"), "expired")
+    return pd.DataFrame({name: series[name] for name in COLUMNS}, copy=False)
 
 
-def _series(values: list[Any], dtype: Any) -> pd.Series[Any]:
-    """Most stores leave most columns empty, and those need no conversion value by value."""
-    is_empty = bool(values) and values[0] is None and values.count(None) == len(values)
-    return pd.Series(None if is_empty else values, index=range(len(values)), dtype=dtype)
+def _in_use(columns: Columns) -> Columns:
+    """Most stores leave most columns at their default, and those need no work value by value."""
+    return {
+        name: values
+        for name, values in columns.items()
+        if not (values and values[0] is _DEFAULTS[name] and values.count(values[0]) == len(values))
+    }
+
+
+def _check_sizes(ids: list[str], texts: list[str]) -> None:
+    check_count(len(ids))
+    if (longest := max(texts, key=len, default="")) and len(longest) > MAX_TEXT_CHARACTERS:
+        huge = ids[texts.index(longest)]
+        raise DreamkitError(f"Memory {huge} is over the limit of {MAX_TEXT_CHARACTERS:,} characters. Split it.")
+
+
+def _masked(columns: Columns) -> Columns:
+    """The columns that may hold a secret. Each distinct value is scanned once."""
+    text, in_metadata = cache(secrets.mask), cache(mask_field)
+    masks = dict.fromkeys(("text", "section", "context", "category"), text) | dict.fromkeys(
+        (*SCOPE_IDS, "actor"), masked_name
+    )
+    masked = {
+        name: [value and mask(value) for value in columns[name]] for name, mask in masks.items() if name in columns
+    }
+    return masked | {"metadata": [map_texts(value, in_metadata) if value else {} for value in columns["metadata"]]}
+
+
+def _secret_kinds(columns: Columns, masked: Columns) -> list[tuple[str, ...]]:
+    before, after = (zip(each["text"], each["metadata"], strict=True) for each in (columns, masked))
+    return [() if own == hidden else _kinds(own, hidden) for own, hidden in zip(before, after, strict=True)]
+
+
+def _kinds(own: Any, hidden: Any) -> tuple[str, ...]:
+    changed = (
+        new for (_, old), (_, new) in zip(labelled_texts(own), labelled_texts(hidden), strict=True) if new != old
+    )
+    labels = (label for text in changed for label in secrets.MASK.findall(text))
+    return tuple(dict.fromkeys(label[len("[hidden ") : -1].split(" #")[0] for label in labels))
+
+
+def unpinned(text: str) -> str:
+    while match := PIN_PREFIX.match(text):
+        text = text[match.end() :]
+    return text
 
 
 def check_count(count: int) -> None:
@@ -113,21 +160,25 @@ def check_count(count: int) -> None:
 
 def cite(memories: pd.DataFrame) -> list[Cited]:
     """The frame's rows in the form that proposals hold."""
+    days, which = np.unique(memories["date"].to_numpy("datetime64[us]").astype("datetime64[D]"), return_inverse=True)
+    dates = np.where(np.isnat(days), np.array(None), days.astype(str))[which].tolist()
+    places = [""] * len(memories)
+    in_files = np.flatnonzero(memories["line_start"].notna())
+    for at, section, line in zip(
+        in_files, *(memories[name].iloc[in_files].tolist() for name in ("section", "line_start")), strict=True
+    ):
+        places[at] = f"{section}, line {line}".removeprefix(", ")
+    held = (*(listed(memories[name]) for name in ("id", "text", "revision")), dates, listed(memories["scope"]))
+    more = (
+        memories[name].to_numpy(object, na_value=blank).tolist() for name, blank in (("category", ""), ("file", None))
+    )
+    return list(map(Cited._make, zip(*held, *more, places, strict=True)))
 
-    def column(name: str) -> list[Any]:
-        values: list[Any] = memories[name].astype(object).where(memories[name].notna(), None).tolist()
-        return values
 
-    days = memories["date"].dt.tz_localize(None).to_numpy().astype("datetime64[D]").astype(str).tolist()
-    places = [
-        "" if line is None else f"{section}, line {line}".removeprefix(", ")
-        for section, line in zip(column("section"), column("line_start"), strict=True)
-    ]
-    names = ("id", "text", "revision", "scope", "category", "file")
-    return [
-        Cited(id, text, revision, None if day == "NaT" else day, scope, category or "", file, place)
-        for id, text, revision, scope, category, file, day, place in zip(*map(column, names), days, places, strict=True)
-    ]
+def listed(column: pd.Series[Any]) -> list[Any]:
+    """`tolist` without its search for missing values, which takes ten times as long."""
+    values: list[Any] = np.asarray(column).tolist()
+    return values
 
 
 def _scope(file: str | None, *values: str | None) -> str:
@@ -170,24 +221,7 @@ def map_texts(value: Any, change: Any, key: str = "") -> Any:
         return change(key, value)
     if isinstance(value, dict):
         return {name: map_texts(item, change, str(name)) for name, item in value.items()}
-    if isinstance(value, list):
-        return [map_texts(item, change, key) for item in value]
+    if isinstance(value, list | tuple):
+        items = [map_texts(item, change, key) for item in value]
+        return items if isinstance(value, list) else tuple(items)
     return value
-
-
-class _Masker(dict[tuple[str, str], str]):
-    """Scans each distinct text once."""
-
-    def __missing__(self, labelled: tuple[str, str]) -> str:
-        self[labelled] = mask_field(*labelled)
-        return self[labelled]
-
-    def masked(self, value: Any) -> Any:
-        return map_texts(value, lambda key, text: self[key, text])
-
-    def kinds(self, value: Any) -> tuple[str, ...]:
-        if isinstance(value, str) and self["", value] == value:
-            return ()
-        hidden = [masked for key, text in labelled_texts(value) if (masked := self[key, text]) != text]
-        labels = (label for text in hidden for label in secrets.MASK.findall(text))
-        return tuple(dict.fromkeys(label[len("[hidden ") : -1].split(" #")[0] for label in labels))

@@ -65,7 +65,7 @@ def test_interrupted_work_resumes_where_it_stopped():
         return np.array(items)[:, None]
 
     def rows():
-        return Table("test", 1).rows(np.arange(6), int, compute, label="", chunk=2)
+        return Table(__file__, "test", 1).rows(np.arange(6), int, compute, label="", chunk=2)
 
     with pytest.raises(KeyboardInterrupt):
         rows()
@@ -75,18 +75,27 @@ def test_interrupted_work_resumes_where_it_stopped():
 def test_the_cache_is_private_holds_no_words_and_survives_damage():
     store = Listed("The vault password is Fake-pass-1", "Has a parrot", "Has a parrot named Quill")
     before = found(store)
-    (file,) = (home() / "cache").iterdir()
-    assert not file.stat().st_mode & 0o077
-    assert b"Fake-pass" not in file.read_bytes() and b"parrot" not in file.read_bytes()
-    file.write_bytes(b"damaged" * 999)
+    files = [file for file in (home() / "cache").rglob("*") if file.is_file()]
+    assert files
+    for file in files:
+        assert not file.stat().st_mode & 0o077
+        assert b"Fake-pass" not in file.read_bytes() and b"parrot" not in file.read_bytes()
+        file.write_bytes(b"damaged" * 999)
     assert found(store) == before
 
 
 @given(st.integers(0, 99), st.lists(st.sets(st.integers(0, 39), min_size=1), min_size=1, max_size=3))
 def test_neighbours_kept_up_to_date_equal_those_found_afresh(seed, nights):
     # Few distinct values, so that there are ties to break.
-    vectors = np.random.default_rng(seed).choice([0, 127], (40, 6)).astype(np.int8)
+    vectors = np.random.default_rng(seed).choice([0, 127], (40, 8)).astype(np.int8)
     for night in nights:
         keys = np.array(sorted(night))
         kept = neighbours._remembered(keys + 100 * seed, vectors[keys], "test")
         assert np.array_equal(kept, neighbours._search_within(vectors[keys]))
+
+
+def test_neighbours_found_with_other_vectors_are_not_reused():
+    for seed in range(2):
+        vectors = np.random.default_rng(seed).choice([0, 127], (40, 8)).astype(np.int8)
+        kept = neighbours._remembered(np.arange(40), vectors, "test")
+        assert np.array_equal(kept, neighbours._search_within(vectors))

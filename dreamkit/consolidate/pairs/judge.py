@@ -10,7 +10,7 @@ import numpy as np
 from dreamkit.consolidate.pairs import features, network, patterns, proof
 from dreamkit.consolidate.pairs.network import CONFLICT, DISTINCT, MIRROR, OVERLAP, RELATIONS, SAME, Network, Weights
 from dreamkit.language import models
-from dreamkit.language.cache import Table, pair_keys
+from dreamkit.language.cache import Table, pair_keys, text_keys
 from dreamkit.language.terms import read
 from dreamkit.language.threads import threads_for
 from dreamkit.language.words import is_english
@@ -24,6 +24,7 @@ _GATE = 0.1
 _SURE, _NEAR_COPY = 0.97, 0.85
 """Near copies that their words already show to agree need the model only for the safe test."""
 _CLASH_ODDS = 0.02
+_VERDICTS = Table(__file__, "pairs", len(COLUMNS))
 Pair = tuple[str, str]
 
 
@@ -35,8 +36,8 @@ def verdicts(
     low, high = np.where(turned, second, first), np.where(turned, first, second)
     # One thread reads words while the other waits for the entailment model.
     with threads_for(2) as threads:
-        rows = Table(f"pairs-{network.version()}", len(COLUMNS)).rows(
-            pair_keys(keys[low], keys[high]),
+        rows = _VERDICTS.rows(
+            pair_keys(pair_keys(keys[low], keys[high]), text_keys([network.shipped().digest])),
             lambda at: (texts[low[at]], texts[high[at]]),
             judge,
             label="Comparing look-alikes",

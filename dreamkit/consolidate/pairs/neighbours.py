@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dreamkit.language import cache
+from dreamkit.home import digest
+from dreamkit.language.cache import Table, text_keys
 from dreamkit.language.models import SCALE
+from dreamkit.language.shelf import Block
 from dreamkit.language.threads import WORKERS, threads_for
 from dreamkit.progress import progress
 
@@ -17,7 +19,8 @@ SMALL = 128
 _REMEMBER_FROM = 500
 _ROWS, _COLUMNS = 512, 8192
 _PART, _ANCHORS = 2048, 8
-_TABLE = f"neighbours-{COUNT}-{FLOOR}"
+_SHELF = Table(__file__, "neighbours", COUNT + 1, "<i8").shelf
+"""For each text, a checksum of its vector and then the ranks of its neighbours."""
 _BITS = 24
 _LAST = (1 << _BITS) - 1
 
@@ -56,7 +59,9 @@ def links_in_each(pools: np.ndarray, vectors: np.ndarray) -> Links:
 
 
 def distinct(one: np.ndarray, other: np.ndarray) -> Links:
-    codes = np.unique(Links(np.minimum(one, other), np.maximum(one, other)).codes())
+    # Sorting is several times quicker than the hash table behind `np.unique`.
+    codes = np.sort(Links(np.minimum(one, other), np.maximum(one, other)).codes())
+    codes = codes[np.diff(codes, prepend=-1) > 0]
     return Links(codes >> _BITS, codes & _LAST)
 
 
@@ -114,12 +119,11 @@ def _improved(best: np.ndarray, products: np.ndarray, asking: np.ndarray, at: np
 
 def _remembered(keys: np.ndarray, vectors: np.ndarray, model: str) -> np.ndarray:
     """Any earlier result is a valid start. It is filed under its lowest key, which a few changes rarely move far."""
-    table, anchors = f"{_TABLE}-{model}", keys[:_ANCHORS].tolist()
-    found = cache.read(table, anchors)
-    earlier = np.frombuffer(found[0][1] if found else b"", "<i8").reshape(-1, COUNT + 1)
-    if np.array_equal(earlier[:, 0], keys):
-        return earlier[:, 1:]
-    ranks, redo, new = _carried_over(earlier, keys)
+    labels, sums = [digest(model, str(key)) for key in keys[:_ANCHORS].tolist()], _checksums(vectors)
+    earlier = next(filter(None, map(_SHELF.load, labels)), Block(keys[:0], np.zeros((0, COUNT + 1), np.int64)))
+    if np.array_equal(earlier.keys, keys) and np.array_equal(earlier.rows[:, 0], sums):
+        return earlier.rows[:, 1:]
+    ranks, redo, new = _carried_over(earlier, keys, sums)
     kept = np.flatnonzero(~redo)
     added = _search(vectors[kept], kept, vectors[new], new)
     ranks[kept] = np.sort(np.hstack([ranks[kept], added]), axis=1)[:, COUNT:]
@@ -130,15 +134,22 @@ def _remembered(keys: np.ndarray, vectors: np.ndarray, model: str) -> np.ndarray
         for part, best in zip(parts, found_parts, strict=True):
             ranks[part] = best
             advance(len(part))
-    cache.write(table, [(anchors[0], np.column_stack([keys, ranks]).astype("<i8").tobytes())], drop=anchors)
+    _SHELF.drop(*labels[1:])
+    _SHELF.save(labels[0], Block(keys, np.column_stack([sums, ranks])))
     return ranks
 
 
-def _carried_over(earlier: np.ndarray, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _checksums(vectors: np.ndarray) -> np.ndarray:
+    """Neighbours are reused only for the very vectors that they were found with, whatever made those."""
+    words = np.ascontiguousarray(vectors).view("<i8")
+    return np.asarray(words @ text_keys(map(str, range(words.shape[1]))))
+
+
+def _carried_over(earlier: Block, keys: np.ndarray, sums: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Earlier ranks at today's positions; which texts are new or lost a neighbour; and the new ones' positions."""
-    now = np.searchsorted(keys, earlier[:, 0]).clip(max=len(keys) - 1)
-    stays = keys[now] == earlier[:, 0]
-    old = earlier[stays, 1:]
+    now = np.searchsorted(keys, earlier.keys).clip(max=len(keys) - 1)
+    stays = (keys[now] == earlier.keys) & (sums[now] == earlier.rows[:, 0])
+    old = earlier.rows[stays, 1:]
     neighbours = np.where(old > 0, positions(old), 0)
     ranks, redo = np.zeros((len(keys), COUNT), np.int64), np.ones(len(keys), bool)
     ranks[now[stays]] = np.where(old > 0, _rank(old >> _BITS, now[neighbours]), 0)

@@ -63,16 +63,3 @@ def shipped() -> Weights:
     if data.pop("format") != FORMAT:
         raise DreamkitError(f"{WEIGHTS} is of another format. Reinstall dreamkit.")
     return Weights(**{name: Network(*map(np.array, parts.values())) for name, parts in data.items()})
-
-
-def version() -> str:
-    """Changes with the weights and with the code that reads pairs, so that no verdict outlives them in the cache."""
-    return digest(shipped().digest, _code_digest())
-
-
-@cache
-def _code_digest() -> str:
-    language = WEIGHTS.parents[2] / "language"
-    readers = (language / f"{name}.py" for name in ("words", "lexicon", "literals", "terms"))
-    files = [*sorted(WEIGHTS.parent.glob("*.py")), *readers]
-    return digest(*(file.read_text(encoding="utf-8") for file in files))

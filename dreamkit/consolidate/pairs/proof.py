@@ -25,8 +25,8 @@ def plain(text: str) -> str:
     text = text.strip()
     if "  " in text and not any(mark in text for mark in "\n`\"'"):
         text = " ".join(text.split())
-    if text.endswith((".", "。")):
-        text = _FULL_STOP.sub("", text)
+    if _FULL_STOP.match(text, len(text) - 1):
+        text = text[:-1]
     opening = text.partition(" ")[0]
     return text[0].lower() + text[1:] if opening.istitle() and opening.isalpha() and opening != text else text
 

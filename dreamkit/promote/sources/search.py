@@ -18,9 +18,8 @@ from dreamkit.promote.entities import entities
 from dreamkit.promote.signals import Hit, Recall, plain, scope_of, unknown_scope
 from dreamkit.settings.promote import PromoteSettings
 from dreamkit.stores import opening
-from dreamkit.stores.fields import unpinned
 from dreamkit.stores.markdown.entries import SEPARATOR
-from dreamkit.stores.memories import SCOPE_IDS
+from dreamkit.stores.memories import SCOPE_IDS, unpinned
 
 LEAST_SIMILARITY = 0.12
 """Below this, a memory is no hit however few others there are."""

@@ -15,8 +15,9 @@ from dreamkit.stores.exports.csv_rows import CsvTable
 from dreamkit.stores.exports.json_rows import read_json
 from dreamkit.stores.exports.table import Table
 from dreamkit.stores.fields import Reader, read_table
-from dreamkit.stores.memories import Row, check_count
+from dreamkit.stores.memories import Columns, Row, check_count, rows_of
 from dreamkit.stores.pieces import Pieces
+from dreamkit.stores.revising import revised
 from dreamkit.stores.textfile import FileWriter
 from dreamkit.stores.writing import Edit, Part, Restoration, Step, Write, Writer
 
@@ -30,6 +31,9 @@ class ExportStore(Store):
         self.address = {"kind": "export", "location": str(self.path)}
 
     def rows(self) -> list[Row]:
+        return rows_of(self.columns())
+
+    def columns(self) -> Columns:
         return read_table(_table(read_text(self.path), self.path).records, str(self.path))[1]
 
     def records(self, ids: Collection[str]) -> dict[str, dict[str, str]]:
@@ -64,8 +68,8 @@ class _ExportWriter(FileWriter):
     @cached_property
     def loaded(self) -> tuple[Table, Reader, dict[str, tuple[int, Row]]]:
         table = self.table(read_text(self.path) if self.base is None else self.base)
-        reader, rows = read_table(table.records, str(self.path))
-        return table, reader, {row.id: (position, row) for position, row in enumerate(rows)}
+        reader, columns = read_table(table.records, str(self.path))
+        return table, reader, {row.id: (position, row) for position, row in enumerate(rows_of(columns))}
 
     def current(self, ids: Collection[str]) -> dict[str, Row]:
         rows = self.loaded[2]
@@ -92,7 +96,7 @@ class _ExportWriter(FileWriter):
         for edit in (change for change in changes if isinstance(change, Edit)):
             at = rows[edit.id][0]
             before, old = [table.pieces.items[at]], table.records[at]
-            new = None if edit.remove else reader.revised(old, edit, [table.records[rows[i][0]] for i in edit.absorb])
+            new = None if edit.remove else revised(reader, old, edit, [table.records[rows[i][0]] for i in edit.absorb])
             if new == old:
                 before = []
             after = [table.rewritten(before[0], new)] if before and new else []

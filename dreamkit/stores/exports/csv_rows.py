@@ -14,8 +14,8 @@ from dreamkit.errors import DreamkitError
 from dreamkit.files import MAX_FILE_BYTES
 from dreamkit.spreadsheet import inert
 from dreamkit.stores.exports.table import RecordPieces, Table
-from dreamkit.stores.fields import Fields, schema
 from dreamkit.stores.memories import check_count
+from dreamkit.stores.schema import Fields, schema
 
 _DELIMITERS = ",;\t|"
 _LINES_ABOVE_HEADER = 30

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 
 from dreamkit.errors import DreamkitError
 from dreamkit.stores.exports.table import RecordPieces, Table
-from dreamkit.stores.fields import Fields, schema
 from dreamkit.stores.memories import MAX_MEMORIES, check_count
+from dreamkit.stores.schema import Fields, schema
 
 _LISTS = ("results", "data", "memories", "items")
 _SPACE = re.compile(r"[\s\ufeff]*")

@@ -6,8 +6,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 
-from dreamkit.stores.fields import Fields, own_id, revision
+from dreamkit.stores.fields import own_id, revision
 from dreamkit.stores.pieces import Pieces
+from dreamkit.stores.schema import Fields
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,11 +6,10 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
-from dreamkit.stores.fields import unpinned
 from dreamkit.stores.markdown import markers
 from dreamkit.stores.markdown.entries import LIST_ITEM, Document, Entry, Heading, split
 from dreamkit.stores.markdown.escaping import one_line, plain_line
-from dreamkit.stores.memories import PIN_PREFIX
+from dreamkit.stores.memories import PIN_PREFIX, unpinned
 from dreamkit.stores.writing import Edit, Insertion, Step
 
 

@@ -13,8 +13,8 @@ import numpy as np
 
 from dreamkit.errors import DreamkitError
 from dreamkit.plan import Address
-from dreamkit.stores.fields import Fields
 from dreamkit.stores.rowwise import Record
+from dreamkit.stores.schema import Fields
 
 ENTITIES = "_entities"
 """mem0 keeps a collection's entities in another, with this after its name."""

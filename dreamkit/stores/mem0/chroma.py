@@ -8,11 +8,11 @@ from types import ModuleType
 from typing import Any
 
 from dreamkit.errors import DreamkitError
-from dreamkit.stores.fields import Fields
 from dreamkit.stores.mem0.backend import ENTITIES, Backend, Points, check_complete, chosen_collection, packed, unpacked
 from dreamkit.stores.mem0.credentials import server_name
 from dreamkit.stores.memories import check_count
 from dreamkit.stores.rowwise import Record, chunks
+from dreamkit.stores.schema import Fields
 
 # The most that Chroma Cloud takes or gives in one call.
 _RECORDS_A_CALL = 300

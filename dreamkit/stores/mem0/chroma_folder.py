@@ -15,11 +15,11 @@ from typing import Any
 
 from dreamkit.errors import DreamkitError, StoreBusyError
 from dreamkit.files import check_writable
-from dreamkit.stores.fields import Fields
 from dreamkit.stores.mem0.backend import Backend, Points, chosen_collection
 from dreamkit.stores.mem0.chroma import ChromaPoints, chromadb, collection_names
 from dreamkit.stores.mem0.database import existing_database
 from dreamkit.stores.memories import check_count
+from dreamkit.stores.schema import Fields
 
 FILE = "chroma.sqlite3"
 _SEGMENT = """SELECT s.id, c.id FROM segments s JOIN collections c ON c.id = s.collection

@@ -7,9 +7,9 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from dreamkit.language.erasing import Eraser
-from dreamkit.stores.fields import Fields
 from dreamkit.stores.mem0.backend import Points
 from dreamkit.stores.rowwise import Move, Record
+from dreamkit.stores.schema import Fields
 from dreamkit.stores.writing import Edit, Step, Write
 
 _LINKS = "linked_memory_ids"

@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 
 from dreamkit.errors import DreamkitError
-from dreamkit.stores.fields import Fields
 from dreamkit.stores.mem0.backend import ENTITIES, Backend, Points, chosen_collection, packed, unpacked
 from dreamkit.stores.mem0.credentials import server_name
 from dreamkit.stores.memories import MAX_MEMORIES, check_count
 from dreamkit.stores.rowwise import Record
+from dreamkit.stores.schema import Fields
 
 try:
     import psycopg

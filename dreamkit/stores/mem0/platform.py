@@ -8,12 +8,14 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from dreamkit.stores.base import Store
-from dreamkit.stores.fields import Fields, Reader, revision
+from dreamkit.stores.fields import Reader, revision
 from dreamkit.stores.mem0 import retiring
 from dreamkit.stores.mem0.credentials import server_name
 from dreamkit.stores.mem0.platform_api import DeclinedError, PlatformApi, pages_for
 from dreamkit.stores.memories import Row, labelled_texts
+from dreamkit.stores.revising import revised
 from dreamkit.stores.rowwise import Move, Record, RowWriter
+from dreamkit.stores.schema import Fields
 from dreamkit.stores.writing import Edit, Restoration, Write, Writer
 
 if TYPE_CHECKING:
@@ -106,7 +108,7 @@ class _PlatformWriter(RowWriter):
         return f"memory {row.id} is immutable, and deleting it could not be undone" if row.locked else None
 
     def revised(self, edit: Edit) -> Record:
-        new = self.store.reader.revised(self.fetched[edit.id], edit, [self.fetched[id] for id in edit.absorb])
+        new = revised(self.store.reader, self.fetched[edit.id], edit, [self.fetched[id] for id in edit.absorb])
         if edit.pin:  # Pi looks only at the prefix, and Claude Code's plugin only at the flag
             new["memory"] = f"[PINNED] {new['memory']}"
         return new

@@ -15,9 +15,9 @@ from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_at
 
 from dreamkit.errors import DreamkitError
 from dreamkit.progress import progress
-from dreamkit.stores.fields import Fields
 from dreamkit.stores.mem0.credentials import reporting
 from dreamkit.stores.memories import check_count
+from dreamkit.stores.schema import Fields
 
 PAGE_SIZE = 200
 ATTEMPTS = 6

@@ -8,12 +8,12 @@ from typing import Any
 
 from dreamkit.errors import DreamkitError
 from dreamkit.home import digest
-from dreamkit.stores.fields import Fields
 from dreamkit.stores.mem0.backend import Backend, Points, unpacked
 from dreamkit.stores.mem0.credentials import credentials_in
 from dreamkit.stores.mem0.retiring import filled
 from dreamkit.stores.memories import check_count, labelled_texts
 from dreamkit.stores.rowwise import Record
+from dreamkit.stores.schema import Fields
 
 _COUNTS = ("count", "row_count", "num_docs", "total_vector_count", "vector_count", "approx_row_count")
 

@@ -11,11 +11,11 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from dreamkit.errors import DreamkitError
-from dreamkit.stores.fields import Fields
 from dreamkit.stores.mem0.backend import ENTITIES, Backend, Points, check_complete, chosen_collection, packed, unpacked
 from dreamkit.stores.mem0.credentials import server_name
 from dreamkit.stores.memories import MAX_MEMORIES, check_count
 from dreamkit.stores.rowwise import Record, chunks
+from dreamkit.stores.schema import Fields
 
 # A server takes 32 MB in a request, and one point of 3,072 dimensions is about 70 kB of JSON.
 _POINTS_A_REQUEST = 256

@@ -20,12 +20,12 @@ from pydantic_core import to_jsonable_python
 
 from dreamkit.errors import DreamkitError, StoreBusyError
 from dreamkit.files import check_writable, read_text
-from dreamkit.stores.fields import Fields
 from dreamkit.stores.mem0.backend import ENTITIES, Backend, Points, chosen_collection, unpacked
 from dreamkit.stores.mem0.database import existing_database, in_list
 from dreamkit.stores.mem0.qdrant import QdrantPoints, hold_in_memory, point_id, to_point, to_record
 from dreamkit.stores.memories import check_count
 from dreamkit.stores.rowwise import Record
+from dreamkit.stores.schema import Fields
 
 _PLAIN_TYPES = {"datetime": ("date", "datetime", "time", "timedelta", "timezone"), "uuid": ("UUID",)}
 _KEY_PROTOCOL = 4

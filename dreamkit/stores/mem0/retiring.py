@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from dreamkit.stores.fields import Fields, Reader
+from dreamkit.stores.fields import Reader
+from dreamkit.stores.revising import revised
+from dreamkit.stores.schema import Fields
 from dreamkit.stores.writing import Edit
 
 # Long past, so that no clock or time zone still shows the memory.
@@ -12,7 +14,7 @@ MARK = {"dreamkit_retired": True}
 
 def without_secrets(reader: Reader, fields: Fields) -> Fields:
     """A retired memory stays in the store, but a secret that was to go with it must not."""
-    return reader.revised(fields, Edit("", "", redact=True), [])
+    return revised(reader, fields, Edit("", "", redact=True), [])
 
 
 def filled(fields: Fields) -> Fields:

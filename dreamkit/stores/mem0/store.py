@@ -16,13 +16,15 @@ import numpy as np
 from dreamkit.errors import DreamkitError
 from dreamkit.files import check_writable
 from dreamkit.stores.base import Store
-from dreamkit.stores.fields import Fields, Reader
+from dreamkit.stores.fields import Reader
 from dreamkit.stores.mem0 import entities, history, retiring
 from dreamkit.stores.mem0.backend import Backend, Points, packed, unpacked
 from dreamkit.stores.mem0.credentials import reporting
 from dreamkit.stores.mem0.embedding import Embedder, wrong_model
 from dreamkit.stores.memories import Row, labelled_texts
+from dreamkit.stores.revising import revised
 from dreamkit.stores.rowwise import Move, Record, RowWriter
+from dreamkit.stores.schema import Fields
 from dreamkit.stores.writing import Edit, Part, Restoration, Write, Writer
 
 if TYPE_CHECKING:
@@ -63,7 +65,7 @@ class Mem0Store(Store):
             payloads = self.backend.payloads()
         if payloads and not any("data" in payload for payload in payloads.values()):
             raise DreamkitError(f"{self.name} was not written by mem0: no row has a `data` field. Check the source.")
-        return [self.reader.row(id, payloads[id]) for id in sorted(payloads)]
+        return self.reader.rows({id: payloads[id] for id in sorted(payloads)})
 
     def records(self, ids: Collection[str]) -> dict[str, Record]:
         """All that restores these memories. Only reads, also while an agent holds the store."""
@@ -185,7 +187,7 @@ class _Mem0Writer(RowWriter):
 
     def _payload(self, edit: Edit) -> Fields:
         absorbed = [self.fetched[id]["payload"] for id in edit.absorb]
-        return self.store.reader.revised(self.fetched[edit.id]["payload"], edit, absorbed)
+        return revised(self.store.reader, self.fetched[edit.id]["payload"], edit, absorbed)
 
     def _check_history(self, part: Part) -> None:
         if isinstance(place := self._history([step.key for step in part.steps]), Path):

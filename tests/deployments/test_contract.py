@@ -13,6 +13,7 @@ from dreamkit.runs.run import load_run
 from dreamkit.stores import opening
 from dreamkit.stores.mem0 import chroma, platform_api, qdrant
 from dreamkit.stores.mem0.embedding import LocalEmbedder
+from dreamkit.widgets import HistoryView, choose_store
 from tests.mem0_stores import live_memory
 from tests.plans import merge, plan_of, prune, rewrite
 
@@ -210,3 +211,24 @@ def test_a_mistyped_config_names_the_cause_and_creates_nothing(agent, tmp_path):
         with pytest.raises(dk.DreamkitError, match="nothing was created"):
             dk.open(mistyped(path=str(tmp_path / "typo")))
     assert sorted(tmp_path.rglob("*")) == files
+
+
+@by_config
+def test_the_history_notebook_restores_from_its_own_first_snapshot(agent):
+    deleted, reworded = agent.add("Is allergic to peanuts", "Lives in Porto", created_at=OLD, floor=3)
+    original = agent.state()
+    HistoryView(choose_store(agent.open())).reload()
+    if not agent.retires:
+        agent.delete(deleted)
+    agent.edit(reworded, "Has a cat")
+    damaged = agent.state()
+    view = HistoryView(choose_store(agent.open()))
+    view.reload()
+    review = view.changes.review
+    for proposal in review.plan:
+        review.list.act("approve", proposal.id)
+    review.apply_button.click()
+    review.apply_button.click()
+    assert (view.error, agent.state()) == (None, original)
+    review.undo_button.click()
+    assert agent.state() == damaged

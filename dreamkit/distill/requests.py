@@ -12,7 +12,7 @@ from dreamkit.transcripts.evidence import Quote, stems, thread_count
 from dreamkit.transcripts.records import Conversation
 from dreamkit.transcripts.wording.grammar import cue
 from dreamkit.transcripts.wording.prose import Sentence, sentences
-from dreamkit.transcripts.wording.statements import classify, grammar_of
+from dreamkit.transcripts.wording.reading import classify, grammar_of
 
 MAX_CHARACTERS = 1500
 MAX_WORDINGS = 20_000

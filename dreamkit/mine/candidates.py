@@ -15,7 +15,7 @@ from dreamkit.mine.sayings import Saying
 from dreamkit.mine.stance import Stance, overlap, repeats, reverses, stance
 from dreamkit.transcripts.evidence import Quote, stems, thread_count
 from dreamkit.transcripts.records import day
-from dreamkit.transcripts.wording.statements import Kind
+from dreamkit.transcripts.wording.reading import Kind
 
 MAX_COMPARED = 1000
 """Distinct wordings that are compared by meaning. Several times more than a memory file can take."""

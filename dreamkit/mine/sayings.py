@@ -16,7 +16,8 @@ from dreamkit.transcripts.evidence import Quote
 from dreamkit.transcripts.notes import Note
 from dreamkit.transcripts.records import Conversation, day
 from dreamkit.transcripts.wording.prose import MAX_SENTENCE, plain, split_sentences
-from dreamkit.transcripts.wording.statements import Force, Kind, Statement, classify, grammar_of, retracts, statements
+from dreamkit.transcripts.wording.reading import Force, Kind, classify, grammar_of
+from dreamkit.transcripts.wording.statements import Statement, retracts, statements
 
 _REPORTED = re.compile(
     r"(?i)^(?:the )?user (?:said|says|stated|wants|asked|confirmed)(?: that| us to| to|:)? "

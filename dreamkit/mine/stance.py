@@ -9,7 +9,7 @@ from typing import NamedTuple
 from dreamkit.language.words import normal
 from dreamkit.transcripts.evidence import stems
 from dreamkit.transcripts.wording.grammar import Cue, cue
-from dreamkit.transcripts.wording.statements import before_reason, grammar_of
+from dreamkit.transcripts.wording.reading import before_reason, grammar_of
 
 TAGS = re.compile(r"(?:\s*\[(?:unverified|ses_[^\]]{1,200}|[\w-]{8,80})\](?!\())+\s*$")
 _DATE = re.compile(r"\(?\d{4}-\d\d-\d\d\)?:?")

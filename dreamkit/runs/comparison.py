@@ -3,21 +3,19 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from importlib import import_module
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import pandas as pd
 
 from dreamkit.display import Displayed
 from dreamkit.errors import DreamkitError
 from dreamkit.language import secrets
-from dreamkit.language.junk_shapes import holds_nothing
 from dreamkit.plan import Cited, Plan, Proposal, proposal_id
-from dreamkit.progress import progress
+from dreamkit.runs.differences import Coverage, Difference, Held, find_differences, judge_coverage, memory_versions
 from dreamkit.runs.past import concerns
 from dreamkit.runs.run import list_runs
 from dreamkit.runs.snapshots import read, watched
@@ -26,38 +24,15 @@ from dreamkit.stores.markdown import MarkdownStore
 from dreamkit.stores.markdown.escaping import one_line
 from dreamkit.stores.snapshots import WHOLE_FILE, Kept, Snapshot, Snapshots
 
-Held = dict[str, list[Kept]]
-Coverage = Literal["lost", "probably covered", "covered", "no fact"]
 _GROUPS: dict[Coverage, str] = {
     "lost": "Facts that nothing covers",
     "probably covered": "Probably covered",
     "covered": "Covered",
     "no fact": "Held no fact",
 }
-_PROBABLE = 0.9
-"""Stricter than for a merge, since a needless flag costs a glance and a missed one costs the fact."""
 _ORDER = (*_GROUPS, None)
-
-
-@dataclass
-class Difference:
-    change: Literal["removed", "edited", "moved", "added", "retagged"]
-    """`moved`: the same words under another heading or id. `retagged`: only its metadata, dates or scope changed."""
-    before: Kept | None
-    after: Kept | None
-    coverage: Coverage | None = None
-    """For words that are gone: whether a remaining memory still says as much."""
-    nearest: Kept | None = None
-    """The remaining memory that covers it, or else one that contradicts it or says part of it."""
-    contradicted: bool = False
-    run: str | None = None
-    """The dreamkit run that made the change, if one did."""
-
-    @property
-    def memory(self) -> Cited:
-        kept = self.before or self.after
-        assert kept
-        return kept.cited
+_BRINGS_SECRET = "This brings back a secret."
+_COMES_REDACTED = "It comes back with [REDACTED] for its secret."
 
 
 @dataclass(repr=False)
@@ -126,10 +101,7 @@ class Comparison(Displayed):
         self, reason: str, lost: list[Cited], present: Cited | None, why: str, details: dict[str, Any]
     ) -> Proposal:
         if any(secrets.MASK.search(memory.text) for memory in lost):
-            kept = (
-                "This brings back a secret." if self.snapshot.exact else "It comes back with [REDACTED] for its secret."
-            )
-            details["warning"] = kept
+            details["warning"] = _BRINGS_SECRET if self.snapshot.exact else _COMES_REDACTED
         memories = (*([present] if present else []), *(memory._replace(revision=None) for memory in lost))
         id = proposal_id("restore", "", memories, lost[0].file or "")
         keep = present.id if present else None
@@ -147,8 +119,8 @@ def compare(source: Any, snapshot: str | None = None) -> Comparison:
     store = watched(source)
     now = read(store).memories
     chosen, then = _baseline(store, snapshot, now)
-    differences = _differences(then, now)
-    _judge(differences, [kept for own in now.values() for kept in own if kept.live])
+    differences = find_differences(then, now)
+    judge_coverage(differences, [kept for own in now.values() for kept in own if kept.live])
     _attribute(differences, store, chosen)
     differences.sort(key=lambda difference: _ORDER.index(difference.coverage))
     deleted = [name for name in then if name not in now] if store.address["kind"] == "markdown" else []
@@ -167,68 +139,13 @@ def _baseline(store: Store, wanted: str | None, now: Held) -> tuple[Snapshot, He
             raise DreamkitError(f"{cause} {wanted}. See `dreamkit snapshot --list`.")
     yesterday = datetime.now(UTC) - timedelta(days=1)
     end = next((n for n, found in enumerate(listed, 1) if found.exact or found.taken < yesterday), len(listed))
-    present = set(_versions(now))
+    present = set(memory_versions(now))
 
     def interest(option: tuple[Snapshot, Held]) -> tuple[int, bool]:
-        versions = set(_versions(option[1]))
+        versions = set(memory_versions(option[1]))
         return len(versions - present), versions != present
 
     return max(((found, snapshots.memories(found.id)) for found in listed[:end]), key=interest)
-
-
-def _versions(held: Held) -> Iterator[tuple[str, str, str, bool]]:
-    return ((name, kept.cited.id, _words(kept), kept.live) for name, own in held.items() for kept in own)
-
-
-def _differences(then: Held, now: Held) -> list[Difference]:
-    old, new = ({(name, kept.cited.id): kept for name, own in held.items() for kept in own} for held in (then, now))
-    arrived: dict[tuple[str, str], list[Kept]] = {}
-    for kept in (kept for key, kept in new.items() if key not in old):
-        arrived.setdefault((_realm(kept), _words(kept)), []).append(kept)
-    found = []
-    for key, before in old.items():
-        if (after := new.get(key)) is None:
-            twins = arrived.get((_realm(before), _words(before)))
-            found.append(Difference("moved", before, twins.pop()) if twins else Difference("removed", before, None))
-        elif before.cited.revision != after.cited.revision and not before.cited.file:
-            hidden, reworded = before.live and not after.live, _words(before) != _words(after)
-            found.append(Difference("removed" if hidden else "edited" if reworded else "retagged", before, after))
-    return found + [Difference("added", None, kept) for own in arrived.values() for kept in own]
-
-
-def _judge(differences: list[Difference], remaining: list[Kept]) -> None:
-    """A memory is covered only from its own scope; in files, from under its own headings or by what is new."""
-    groups: dict[tuple[str, str], tuple[list[Difference], list[Kept]]] = {}
-    for difference in differences:
-        if difference.before and difference.change in ("removed", "edited"):
-            difference.coverage = "no fact" if holds_nothing(difference.memory.text) else "lost"
-            if difference.coverage == "lost":
-                groups.setdefault(_place(difference.before), ([], []))[0].append(difference)
-    for kept in remaining:
-        groups.get(_place(kept), ([], []))[1].append(kept)
-    with progress("Looking for lost facts", len(groups)) as advance:
-        for gone, others in groups.values():
-            _cover(gone, others)
-            advance(1)
-    new_in_files = [d.after for d in differences if d.after and d.after.cited.file]
-    _cover([difference for difference in differences if difference.coverage == "lost"], new_in_files)
-
-
-def _cover(gone: list[Difference], others: list[Kept]) -> None:
-    if not (gone and others):
-        return
-    from dreamkit.consolidate import relations
-
-    found = relations.compare([d.memory.text for d in gone], [kept.cited.text for kept in others])
-    for difference, relation in zip(gone, found, strict=True):
-        near = next((n for n in (relation.same, relation.contradicts, relation.extends) if n is not None), None)
-        if relation.safe or (relation.same is not None and relation.same_score >= _PROBABLE):
-            difference.coverage = "covered" if relation.safe else "probably covered"
-        if near is not None:
-            difference.nearest, difference.contradicted = (
-                others[near],
-                relation.same is None and near == relation.contradicts,
-            )
 
 
 def _attribute(differences: list[Difference], store: Store, snapshot: Snapshot) -> None:
@@ -254,20 +171,6 @@ def _why(difference: Difference) -> str:
     if difference.coverage == "lost":
         return f"{done}, and no remaining memory says {'all of ' if difference.nearest else ''}this."
     return f"{done}, but a remaining memory {'says' if difference.coverage == 'covered' else 'seems to say'} as much."
-
-
-def _realm(kept: Kept) -> str:
-    """A dream may carry an entry to any file of the folder."""
-    return "" if kept.cited.file else kept.cited.scope
-
-
-def _place(kept: Kept) -> tuple[str, str]:
-    return _realm(kept), kept.context
-
-
-def _words(kept: Kept) -> str:
-    """Redacting a secret loses no fact."""
-    return secrets.MASK.sub(secrets.REDACTED, kept.cited.text)
 
 
 def _text(kept: Kept | None) -> str | None:

@@ -10,7 +10,8 @@ from pathlib import Path
 from markupsafe import Markup
 
 from dreamkit.plan import Cited
-from dreamkit.runs.comparison import Comparison, Difference
+from dreamkit.runs.comparison import Comparison
+from dreamkit.runs.differences import Difference
 from dreamkit.runs.journal import Change
 from dreamkit.runs.past import file_versions
 from dreamkit.runs.run import Run

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from dreamkit.plan import Plan
 from dreamkit.runs import snapshots
 from dreamkit.runs.apply import apply
-from dreamkit.runs.comparison import Comparison, _differences
+from dreamkit.runs.comparison import Comparison
+from dreamkit.runs.differences import find_differences
 from dreamkit.stores.markdown import MarkdownStore
 from dreamkit.stores.opening import open
 from dreamkit.stores.snapshots import Snapshots
@@ -53,7 +54,7 @@ def restoring(path):
     store = snapshots.watched(path)
     snapshot = Snapshots(store.address).listed()[0]
     then, now = Snapshots(store.address).memories(snapshot.id), snapshots.read(store).memories
-    differences = _differences(then, now)
+    differences = find_differences(then, now)
     for difference in differences:
         difference.coverage = "lost" if difference.change in ("removed", "edited") else None
     deleted = [name for name in then if name not in now] if isinstance(store, MarkdownStore) else []

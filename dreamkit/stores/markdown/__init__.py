@@ -15,8 +15,9 @@ from dreamkit.language import secrets
 from dreamkit.plan import Address
 from dreamkit.stores.base import Store
 from dreamkit.stores.markdown import changes, markers
-from dreamkit.stores.markdown.entries import Document, Entry, day_in, parse, split
+from dreamkit.stores.markdown.entries import Document, Entry, day_in
 from dreamkit.stores.markdown.escaping import one_line
+from dreamkit.stores.markdown.parsing import parse, split
 from dreamkit.stores.markdown.restoring import Restorer
 from dreamkit.stores.memories import Row
 from dreamkit.stores.pieces import Pieces

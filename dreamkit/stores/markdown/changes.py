@@ -7,8 +7,9 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
 from dreamkit.stores.markdown import markers
-from dreamkit.stores.markdown.entries import LIST_ITEM, Document, Entry, Heading, split
+from dreamkit.stores.markdown.entries import LIST_ITEM, Document, Entry, Heading
 from dreamkit.stores.markdown.escaping import one_line, plain_line
+from dreamkit.stores.markdown.parsing import split
 from dreamkit.stores.memories import PIN_PREFIX, unpinned
 from dreamkit.stores.writing import Edit, Insertion, Step
 

@@ -13,7 +13,7 @@ from dreamkit.files import read_text
 from dreamkit.language import linear
 from dreamkit.transcripts.wording import scoring
 from dreamkit.transcripts.wording.prose import plain
-from dreamkit.transcripts.wording.statements import Reading
+from dreamkit.transcripts.wording.reading import Reading
 
 _CUE_SCALE = 2.0
 """Cues are held back less than words, since they carry over to sentences about anything."""

@@ -32,6 +32,7 @@ from dreamkit.stores.base import Store
 
 _SURE_CONFLICT = 0.85
 """A conflict this clear claims its memories before a merge can."""
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 _FEW_COPIES = 3
 """More copies than this are merged first, and a conflict that they are in waits for the next audit."""
 
@@ -61,24 +62,26 @@ def audit(
     early
         Receives a plan of the cheap findings (secrets, junk, copies, stale memories) before pairs are compared.
     """
-    with _without_collecting():
+    with _collecting_seldom():
         result = Audit(opening.open(store), moment(now), settings, executor)
-    if early:
-        early(result.plan())
-    result.compare()
+        if early:
+            early(result.plan())
+        result.compare()
     return result
 
 
 @contextmanager
-def _without_collecting() -> Iterator[None]:
+def _collecting_seldom() -> Iterator[None]:
     """Rows and proposals are made by the ten thousand and all kept, so searching them for garbage only costs time."""
-    collecting = gc.isenabled()
-    gc.disable()
+    usual = gc.get_threshold()
+    if not 0 < usual[0] < _OBJECTS_BETWEEN_COLLECTIONS:
+        yield
+        return
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         yield
     finally:
-        if collecting:
-            gc.enable()
+        gc.set_threshold(*usual)
 
 
 class Audit(Displayed):
@@ -87,8 +90,10 @@ class Audit(Displayed):
     def __init__(self, store: Store, now: datetime, settings: Settings | None, executor: Executor | None) -> None:
         self.store, self.now, self._settings = store, now, settings
         self.memories = store.memories(now=now)
-        self.checks = check(self.memories, can_rewrite=store.can_rewrite, executor=executor)
         self.statements = Statements(self.memories)
+        self.checks = check(
+            self.memories, keys=self.statements.row_keys, can_rewrite=store.can_rewrite, executor=executor
+        )
         self.ages = Ages(self.statements, now)
         self._executor, self._compared = executor, False
         self._use(Evidence.none())
@@ -129,7 +134,7 @@ class Audit(Displayed):
     def pi(self) -> PiRules:
         return PiRules(self.statements)
 
-    @_without_collecting()
+    @_collecting_seldom()
     def plan(self, settings: Settings | None = None) -> Plan:
         """The proposals under some settings. No memory is in two of them."""
         chosen = (settings or self.settings).consolidate

@@ -15,16 +15,22 @@ from dreamkit.consolidate import echoes, quality
 from dreamkit.language import junk, junk_shapes, secrets, third_person
 from dreamkit.plan import Cited, Proposal, proposal_id
 from dreamkit.settings.consolidate import ConsolidateSettings
-from dreamkit.stores.memories import cite
+from dreamkit.stores.memories import cite, listed
 
 HANDWRITTEN_ODDS = 0.1
 """A person chose to write it down, and its headings carry part of its meaning, so it is this much less likely junk."""
 _NEVER_HANDWRITTEN = ("heading", "command", "prompt", "empty")
 
 
-def check(memories: pd.DataFrame, *, can_rewrite: bool = True, executor: Executor | None = None) -> Checks:
-    """Score each memory of a masked frame, once."""
-    kinds, scores = junk.assess(memories["text"].tolist(), executor=executor)
+def check(
+    memories: pd.DataFrame,
+    *,
+    keys: np.ndarray | None = None,
+    can_rewrite: bool = True,
+    executor: Executor | None = None,
+) -> Checks:
+    """Score each memory of a masked frame, once. `keys` spares fingerprinting the texts again."""
+    kinds, scores = junk.assess(listed(memories["text"]), keys=keys, executor=executor)
     by_hand = (memories["owner"] == "person").to_numpy()
     if by_hand.any():
         doubted = HANDWRITTEN_ODDS * scores / (HANDWRITTEN_ODDS * scores + 1 - scores)
@@ -108,8 +114,7 @@ class Checks:
 
     @cached_property
     def _rewordings(self) -> list[Proposal]:
-        texts = self.memories["text"].tolist()
-        if not any(text.startswith(third_person.OPENINGS) for text in texts):
+        if not _opens_in_first_person(self.memories).any():
             return []
         memories = self.rewritable()
         reworded = ((m, third_person.reword(m.text)) for m in cite(memories[_opens_in_first_person(memories)]))
@@ -148,7 +153,7 @@ def rewording(memory: Cited, text: str, reason: str, why: str) -> Proposal:
 
 
 def _opens_in_first_person(memories: pd.DataFrame) -> np.ndarray:
-    return np.array([text.startswith(third_person.OPENINGS) for text in memories["text"].tolist()], dtype=bool)
+    return np.array([text.startswith(third_person.OPENINGS) for text in listed(memories["text"])], dtype=bool)
 
 
 def _copies(memories: pd.DataFrame, positions: Sequence[int] | None = None) -> list[tuple[list[int], list[Cited]]]:

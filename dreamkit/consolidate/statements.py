@@ -57,7 +57,11 @@ class Statements:
         places = _places(memories, texts)
         firsts, self._copies = _gathered(memories, texts, places)
         fullest = [max(self._copies[row], key=texts.__getitem__) if row in self._copies else row for row in firsts]
-        keys = text_keys([texts[row] for row in fullest])
+        self.row_keys = text_keys(whole)
+        """The fingerprint of each row's text, pin and all."""
+        keys = self.row_keys[fullest]
+        unpinned = [at for at, row in enumerate(fullest) if texts[row] is not whole[row]]
+        keys[unpinned] = text_keys(texts[fullest[at]] for at in unpinned)
         order = np.argsort(keys, kind="stable")
         self.keys: np.ndarray = keys[order]
         self.first_rows: np.ndarray = np.array(firsts, np.int64)[order]

@@ -45,6 +45,7 @@ _PHRASES = (
     (re.compile(r"\bI am\b"), "I is"),
 )
 """Phrases, each with the one that stands for it."""
+_ANY_PHRASE = re.compile(r"\b(?:{})".format("|".join(phrase.pattern.removeprefix(r"\b") for phrase, _ in _PHRASES)))
 _CHUNK = re.compile(r"`([^`\n]+)`|[\u3040-\u30ff\u3400-\u9fff]+|[。、]|[^\s`\u3040-\u30ff\u3400-\u9fff。、]+")
 _PLAIN = re.compile(r"[^\W\d_]+(?:[-'][^\W\d_]+)*")
 _AMOUNT = re.compile(r"(\d+)-([a-z-]+)")
@@ -139,8 +140,10 @@ _COPULAS = word_set("is are was were")
 def read(text: str) -> Reading:
     head = text[:MAX_CHARACTERS]
     english = is_english(head)
-    spelt = _CONTRACTION.sub(lambda match: _CONTRACTIONS[match[0].lower()], standard(head, english=english))
-    for phrase, same in _PHRASES if english else ():
+    spelt = standard(head, english=english)
+    if "'" in spelt or "cannot" in spelt.lower():
+        spelt = _CONTRACTION.sub(lambda match: _CONTRACTIONS[match[0].lower()], spelt)
+    for phrase, same in _PHRASES if english and _ANY_PHRASE.search(spelt) else ():
         spelt = phrase.sub(same, spelt)
     return Reading(head, english, tuple(_terms(spelt)))
 
@@ -194,6 +197,8 @@ def _tokens(text: str) -> Iterator[tuple[str, bool]]:
         chunk = match[0]
         if match[1]:
             yield match[1], True
+        elif chunk.isalpha() and chunk.isascii():
+            yield chunk, False
         elif HAN.match(chunk) or "\u3040" <= chunk[0] <= "\u30ff":
             yield from ((word, False) for word in words(chunk))
         else:
@@ -201,9 +206,6 @@ def _tokens(text: str) -> Iterator[tuple[str, bool]]:
 
 
 def _unwrapped(chunk: str) -> Iterator[str]:
-    if chunk.isalpha():
-        yield chunk
-        return
     opened = chunk.lstrip(_OPENERS)
     core = opened.rstrip(_CLOSERS)
     before, after = chunk[: len(chunk) - len(opened)], opened[len(core) :]

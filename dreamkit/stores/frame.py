@@ -16,7 +16,7 @@ from pydantic_core import to_jsonable_python
 from dreamkit.errors import DreamkitError
 from dreamkit.stores.base import Store
 from dreamkit.stores.fields import read_table
-from dreamkit.stores.memories import COLUMNS, Columns, Row, check_count, rows_of
+from dreamkit.stores.memories import COLUMNS, Columns, Row, check_count, filled, rows_of
 from dreamkit.stores.revising import revised
 from dreamkit.stores.rowwise import Move, Record, RowWriter
 from dreamkit.stores.schema import Fields
@@ -34,8 +34,7 @@ class FrameStore(Store):
         self._original = frame.copy()
         used = _as_source(frame) if set(COLUMNS) <= set(frame.columns) else frame
         names = [str(name) for name in used.columns]
-        cells = (column.to_numpy(object, na_value=None).tolist() for _, column in used.items())
-        columns = to_jsonable_python(list(cells), fallback=_plain)
+        columns = to_jsonable_python([filled(column, None) for _, column in used.items()], fallback=_plain)
         table = list(map(dict, map(zip, repeat(names), zip(*columns, strict=True)))) if names else [{}] * len(used)
         self.reader, self._columns = read_table(table, "the DataFrame")
         self._loaded: dict[str, Fields] = dict(zip(self._columns["id"], table, strict=True))

@@ -96,7 +96,9 @@ def to_frame(rows: Sequence[Row] | Columns, *, reveal: bool = False, now: dateti
     _check_sizes(columns["id"], columns["text"])
     index, masked = pd.RangeIndex(len(columns["id"])), _masked(columns)
     shown = columns if reveal else columns | masked
-    series = {name: pd.Series(shown.get(name, _DEFAULTS[name]), index, dtype) for name, dtype in _TYPES.items()}
+    series: dict[str, pd.Series[Any]] = {
+        name: pd.Series(shown.get(name, _DEFAULTS[name]), index, dtype) for name, dtype in _TYPES.items()
+    }
     owners = (columns.get(name) or repeat(None, len(index)) for name in ("file", *SCOPE_IDS))
     series["scope"] = pd.Series(list(map(cache(_scope), *owners)), index, "str")
     series["date"] = series["updated_at"].fillna(series["created_at"])
@@ -169,15 +171,19 @@ def cite(memories: pd.DataFrame) -> list[Cited]:
     ):
         places[at] = f"{section}, line {line}".removeprefix(", ")
     held = (*(listed(memories[name]) for name in ("id", "text", "revision")), dates, listed(memories["scope"]))
-    more = (
-        memories[name].to_numpy(object, na_value=blank).tolist() for name, blank in (("category", ""), ("file", None))
-    )
+    more = filled(memories["category"], ""), filled(memories["file"], None)
     return list(map(Cited._make, zip(*held, *more, places, strict=True)))
 
 
 def listed(column: pd.Series[Any]) -> list[Any]:
     """`tolist` without its search for missing values, which takes ten times as long."""
     values: list[Any] = np.asarray(column).tolist()
+    return values
+
+
+def filled(column: pd.Series[Any], blank: Any) -> list[Any]:
+    """The values, with `blank` for each missing one."""
+    values: list[Any] = column.to_numpy(object, na_value=blank).tolist()
     return values
 
 

@@ -46,10 +46,14 @@ class CsvTable(Table):
             check_count(len(items))
         newline = lines[header][len(lines[header].rstrip("\r\n")) :] or "\n"
         layout = (self.delimiter, tuple(self.names))
-        self.pieces = RecordPieces(gaps[0], items, gaps[1:], newline, layout=layout, fields=self._fields)
+        self._pieces = RecordPieces(gaps[0], items, gaps[1:], newline, layout=layout, fields=self._fields)
 
     def _fields(self, item: str) -> Fields:
         return self._named(self._cells(item))
+
+    @property
+    def pieces(self) -> RecordPieces:
+        return self._pieces
 
     def rewritten(self, item: str, fields: Fields) -> str:
         cells = self._cells(item)

@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -24,6 +25,14 @@ class _Value(NamedTuple):
     value: Any
     start: int
     end: int
+
+
+class _List(NamedTuple):
+    records: list[Any]
+    under: tuple[str, ...] = ()
+    """The keys that lead to it."""
+    counted_in: str | None = None
+    """The key beside it that holds its length."""
 
 
 def read_json(text: str, path: Path) -> Table:
@@ -49,36 +58,49 @@ class _JsonPieces(RecordPieces):
 
 
 class _JsonTable(Table):
+    """Each record's place is found only for a write, as that takes five times as long as reading."""
+
     def __init__(self, text: str, path: Path) -> None:
         check_count(text.count('"memory":'))  # before the text is turned into objects ten times its size
-        tops = list(islice(_sequence(text), MAX_MEMORIES + 1))
-        lines, count = len(tops) != 1 or _is_memory(tops[0].value), None
+        self._text, self._tops = text, list(islice(_sequence(text), MAX_MEMORIES + 1))
+        self._is_lines = len(self._tops) != 1 or _is_memory(self._tops[0].value)
+        self._list = _List([top.value for top in self._tops]) if self._is_lines else _list_in(self._tops[0].value, path)
+        self.records = self._list.records
+        if (stray := next((at for at, row in enumerate(self.records) if not isinstance(row, dict)), None)) is not None:
+            line = (self.pieces.head + "".join(self.pieces.items[:stray] + self.pieces.gaps[:stray])).count("\n") + 1
+            raise DreamkitError(f'Line {line} of {path} is not a memory. Write each as {{"id": …, "memory": …}}.')
+
+    @cached_property
+    def pieces(self) -> RecordPieces:
+        text, lines, count = self._text, self._is_lines, None
         if lines:
-            rows, start, end = tops, tops[0].start if tops else len(text), len(text)
+            rows, start, end = self._tops, self._tops[0].start if self._tops else len(text), len(text)
             separator = "\r\n" if "\r\n" in text else "\n"
         else:
-            opening, count = _list_place(text, tops[0], path)
+            opening, count = self._list_place()
             rows = list(_inside(text, opening))
             start, end = (rows[0].start, rows[-1].end) if rows else (_skip(text, opening + 1),) * 2
             separator = text[rows[0].end : rows[1].start] if len(rows) > 1 else "," + text[opening + 1 : start]
-        if stray := next((row for row in rows if not isinstance(row.value, dict)), None):
-            line = text.count("\n", 0, stray.start) + 1
-            raise DreamkitError(f'Line {line} of {path} is not a memory. Write each as {{"id": …, "memory": …}}.')
         gaps = [text[left.end : right] for left, right in zip(rows, [*(r.start for r in rows[1:]), end], strict=False)]
         items = [text[row.start : row.end] for row in rows]
-        self.pieces = _JsonPieces(
-            text[:start],
-            items,
-            gaps,
-            separator,
-            text[end:],
-            terminated=lines,
-            layout=lines,
-            fields=json.loads,
-            count=count,
-        )
-        self.records = [row.value for row in rows]
-        self.ascii_only = text.isascii() and "\\u" in text
+        parts = text[:start], items, gaps, separator, text[end:]
+        return _JsonPieces(*parts, terminated=lines, layout=lines, fields=json.loads, count=count)
+
+    @cached_property
+    def _ascii_only(self) -> bool:
+        return self._text.isascii() and "\\u" in self._text
+
+    def _list_place(self) -> tuple[int, slice | None]:
+        """Where the list of memories opens, and where its envelope counts them."""
+        opening, members = self._tops[0].start, {}
+        for name in self._list.under:
+            members = _members(self._text, opening)
+            opening = members[name].start
+        if self._list.counted_in is None:
+            return opening, None
+        count = members[self._list.counted_in]
+        origin = len(self._text) if count.start > opening else 0
+        return opening, slice(count.start - origin, count.end - origin)
 
     def rewritten(self, item: str, fields: Fields) -> str:
         members = _members(item, 0)
@@ -92,28 +114,23 @@ class _JsonTable(Table):
         return item
 
     def _dump(self, value: Any) -> str:
-        return json.dumps(value, ensure_ascii=self.ascii_only)
+        return json.dumps(value, ensure_ascii=self._ascii_only)
 
 
-def _list_place(text: str, top: _Value, path: Path) -> tuple[int, slice | None]:
-    """Where the list of memories opens, and where its envelope counts them."""
-    if isinstance(top.value, list):
-        return top.start, None
-    members = _members(text, top.start) if isinstance(top.value, dict) else {}
-    named = {name.lower(): member for name, member in members.items()}
-    found = next((named[name] for name in _LISTS if name in named and isinstance(named[name].value, list)), None)
+def _list_in(value: Any, path: Path, under: tuple[str, ...] = ()) -> _List:
+    if isinstance(value, list):
+        return _List(value)
+    named = {name.lower(): name for name in value} if isinstance(value, dict) else {}
+    found = next((named[name] for name in _LISTS if name in named and isinstance(value[named[name]], list)), None)
     if found is None:
-        if "data" in named and isinstance(named["data"].value, dict):
-            return _list_place(text, named["data"], path)
+        if "data" in named and isinstance(value[named["data"]], dict):
+            return _list_in(value[named["data"]], path, (*under, named["data"]))
         raise DreamkitError(f"{path} holds no list of memories. Save the result of `get_all` as JSON.")
     count = named.get("count") or named.get("total")
-    total = count.value if count and type(count.value) is int else 0
-    if total > len(found.value) or any(named[name].value for name in ("next", "previous") if name in named):
+    total = value[count] if count and type(value[count]) is int else 0
+    if total > len(value[found]) or any(value[named[name]] for name in ("next", "previous") if name in named):
         raise DreamkitError(f"{path} is one page of a longer list. Export every page, or open the store itself.")
-    if count is None or total != len(found.value):
-        return found.start, None
-    origin = len(text) if count.start > found.start else 0
-    return found.start, slice(count.start - origin, count.end - origin)
+    return _List(value[found], (*under, found), count if total == len(value[found]) else None)
 
 
 def _is_memory(value: Any) -> bool:

@@ -27,8 +27,11 @@ class RecordPieces(Pieces):
 class Table(ABC):
     """A file cut into one piece for each record."""
 
-    pieces: RecordPieces
     records: list[Fields]
+
+    @property
+    @abstractmethod
+    def pieces(self) -> RecordPieces: ...
 
     @abstractmethod
     def rewritten(self, item: str, fields: Fields) -> str:

@@ -5,6 +5,11 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
+VARIABLES = (
+    *("MEM0_DIR", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "PI_CODING_AGENT_DIR", "MIMOCODE_HOME"),
+    *("XDG_DATA_HOME", "XDG_CONFIG_HOME"),
+)
+
 
 def movable(variable: str, default: Path) -> Path:
     return Path(os.environ.get(variable) or default).expanduser()

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import argparse
 import contextlib
+import os
 import shlex
 import sys
 import time
 import traceback
+from collections.abc import Iterator
 from pathlib import Path
 
+from dreamkit import folders
 from dreamkit.cli import parser
 from dreamkit.cli.due import Gated, adopt_options
 from dreamkit.cli.options import chosen_settings
@@ -20,6 +23,8 @@ from dreamkit.runs.unattended.gates import judge
 from dreamkit.runs.unattended.jobs import Job, check_exists, list_jobs
 
 RETRY_SECONDS = 3600
+# Without these, a job would run on another host or user, or miss an agent's moved folder.
+_CHOOSING = ("MEM0_BASE_URL", "MEM0_USER_ID", *folders.VARIABLES)
 
 
 def add(words: list[str], *, cron: bool) -> None:
@@ -31,7 +36,7 @@ def add(words: list[str], *, cron: bool) -> None:
     if cron := cron and crontab.is_available():
         crontab.set_installed(True)
     with job.running():
-        job.arguments, job.folder = words, str(Path.cwd())
+        job.arguments, job.folder, job.variables = words, str(Path.cwd()), _variables()
         adopt_options(job, options)
         job.save()
     print(f"Scheduled job {job.id}. Next run: {judge(job, settings, moment()).outlook}.")
@@ -72,9 +77,26 @@ def _schedulable(words: list[str]) -> argparse.Namespace:
         raise DreamkitError("Nobody is there at night to confirm a dream. Add --auto.")
     if options.now:
         raise DreamkitError("A scheduled job runs in the present. Leave out --now.")
-    if mask(" ".join(words)) != " ".join(words):
-        raise DreamkitError("The command holds a secret, which would be saved. Name a config file instead.")
+    if mask(saved := " ".join([*words, *_variables().values()])) != saved:
+        raise DreamkitError("The command or a variable holds a secret, which would be saved. Use a config file.")
     return options
+
+
+def _variables() -> dict[str, str]:
+    return {name: os.environ[name] for name in _CHOOSING if os.environ.get(name)}
+
+
+@contextlib.contextmanager
+def _as_scheduled(job: Job) -> Iterator[None]:
+    before = _variables()
+    os.environ.update(job.variables)
+    try:
+        with contextlib.chdir(job.folder):
+            yield
+    finally:
+        for name in job.variables:
+            del os.environ[name]
+        os.environ.update(before)
 
 
 def _scheduled(id: str | None = None) -> list[Job]:
@@ -87,7 +109,7 @@ def _scheduled(id: str | None = None) -> list[Job]:
 def _replay(job: Job, *, if_due: bool) -> int:
     """One job's failure does not stop the others."""
     try:
-        with contextlib.chdir(job.folder):
+        with _as_scheduled(job):
             options = parser().parse_args(job.arguments)
             options.if_due, options.scheduled = if_due, True
             return int(options.run(options) or 0)

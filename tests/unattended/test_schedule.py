@@ -12,6 +12,7 @@ from dreamkit.runs.unattended import crontab
 from dreamkit.runs.unattended.jobs import list_jobs
 from dreamkit.runs.unattended.nights import moment_of, next_moment
 from dreamkit.settings.unattended import UnattendedSettings
+from tests.platform_mock import MockPlatform
 
 YEAR = [date(2027, 1, 1) + timedelta(days=n) for n in range(365)]
 
@@ -105,6 +106,22 @@ def test_a_scheduled_job_runs_from_crons_bare_environment_and_leaves_other_lines
     assert "merged=0" in dreamkit("schedule", "run-now")[1]
     assert dreamkit("schedule", "remove", list_jobs()[0].id)[0] == 0
     assert table.read_text() == own
+
+
+def test_a_job_keeps_to_the_host_and_user_that_it_was_scheduled_for(dreamkit, monkeypatch):
+    with MockPlatform() as chosen, MockPlatform() as other:
+        for user in ("ana", "ana", "bo", "bo"):
+            chosen.add("Likes tea", user_id=user)
+        monkeypatch.setenv("MEM0_API_KEY", chosen.key)
+        monkeypatch.setenv("MEM0_BASE_URL", chosen.url)
+        monkeypatch.setenv("MEM0_USER_ID", "ana")
+        assert dreamkit("schedule", "add", "dream", "platform", "--auto")[0] == 0
+        monkeypatch.setenv("MEM0_BASE_URL", other.url)
+        monkeypatch.delenv("MEM0_USER_ID")
+        assert "merged=1" in dreamkit("schedule", "run-now")[1]
+        assert [row["user_id"] for row in chosen.rows.values() if row["expiration_date"]] == ["ana"]
+        assert not other.exchanges
+        assert (os.environ["MEM0_BASE_URL"], os.environ.get("MEM0_USER_ID")) == (other.url, None)
 
 
 def test_a_failing_job_rests_and_does_not_stop_the_others(dreamkit, table, tmp_path):

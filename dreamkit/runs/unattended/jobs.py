@@ -46,6 +46,8 @@ class Job:
     arguments: list[str] = field(default_factory=list)
     """The command line, if the job is scheduled."""
     folder: str = ""
+    variables: dict[str, str] = field(default_factory=dict)
+    """Those of the shell that scheduled it which choose whose memories it works on."""
 
     @classmethod
     def load(cls, name: str, target: str | Path, project: str | Path | None = None) -> Job:

@@ -23,6 +23,7 @@ from dreamkit.plan import Addition, Proposal, proposal_id
 from dreamkit.stores.markdown import MAX_FILES
 from dreamkit.stores.markdown.entries import Heading
 from dreamkit.stores.markdown.markers import PERSON
+from dreamkit.transcripts.projects import is_project
 
 _PLACES = {"claude-code": "{}.md", "mimo": "memory-{}.md", "openclaw": "memory/{}.md"}
 _MENTION = re.compile(r"(?<![\w.-])[\w.-]{1,200}\.md\b|(?<=\[\[)[^\[\]\n]{1,200}(?=\]\])", re.IGNORECASE)
@@ -80,7 +81,9 @@ def _topic_paths(folder: Path, host: Host, title: str) -> Iterator[Path]:
 def audit_folder(index: MemoryFile) -> tuple[pd.DataFrame, list[DeadLink]]:
     """The topic files with their size, secrets and whether the index leads to them; and the links to nowhere."""
     folder = index.path.parent
-    paths = [path for path in folder.rglob("*.md") if path.is_file() and not path.name.endswith(".archive.md")]
+    # In a project's root, the Markdown further down is documentation and dependencies.
+    pattern = "*.md" if folder.name != "memory" and is_project(folder) else "**/*.md"
+    paths = [path for path in folder.glob(pattern) if path.is_file() and not path.name.endswith(".archive.md")]
     if len(paths) > MAX_FILES:
         raise DreamkitError(f"{folder} is over the limit of {MAX_FILES:,} files. Name a memory folder.")
     texts = {index.path: index.text} | {path: read_text(path) for path in sorted(paths) if path.resolve() != index.path}
@@ -121,11 +124,8 @@ def _links(path: Path, text: str) -> Iterator[tuple[int, str, Path]]:
             url = urlsplit(href)
             target = unquote(url.path).replace("\\", "/").replace("\0", "")
             if not (url.scheme or url.netloc) and target.lower().endswith(".md"):
-                yield (
-                    line,
-                    unquote(href),
-                    Path(normpath(path.parent / re.sub("^~(?=/)", lambda _: str(Path.home()), target))),
-                )
+                place = Path.home() / target[2:] if target.startswith("~/") else path.parent / target
+                yield line, unquote(href), Path(normpath(place))
 
 
 def _reached(index: Path, texts: dict[Path, str], links: dict[Path, set[Path]]) -> set[Path]:

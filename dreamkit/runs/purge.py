@@ -19,7 +19,7 @@ from dreamkit.runs.run import Run, list_runs
 # Whatever else lies there, such as the notebooks and the scratch demo, is the user's own.
 _STATE = (
     *(f"{RUN_FOLDERS}/*", "snapshots/*.sqlite", "decisions/*.sqlite", "dreams.sqlite", "gates/*", "chosen.json"),
-    *("cache/*.sqlite", "cache/llm-v*/*", ".dreamkit-*"),
+    *("cache/llm-v*/*", ".dreamkit-*"),
 )
 
 

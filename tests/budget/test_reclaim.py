@@ -106,6 +106,14 @@ def test_a_claude_folder_is_checked_for_dead_links_orphans_and_secrets(tmp_path)
     assert extras["orphans"] == extras["secrets_in"] == ["orphan.md"]
 
 
+def test_an_index_in_a_projects_root_does_not_audit_its_dependencies(tmp_path):
+    for name in ("package.json", "tea.md", "node_modules/left-pad/README.md"):
+        write(tmp_path / name, "x")
+    write(tmp_path / "MEMORY.md", "- [Tea](tea.md)\n- [Pad](node_modules/left-pad/LICENSE.md)\n")
+    extras = budget(tmp_path).plan().extras
+    assert (extras["orphans"], len(extras["dead_links"])) == ([], 1)
+
+
 facts = st.lists(st.sampled_from(FACTS), min_size=1, max_size=3)
 days = st.sampled_from(["2026-01-01", "2026-02-01", "2026-03-01"])
 generated = st.one_of(

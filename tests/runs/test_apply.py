@@ -120,7 +120,7 @@ def test_other_files_in_the_state_folder_are_neither_tidied_nor_purged(store, ma
     assert {name: read(home / name) for name in others} == others
 
 
-@pytest.mark.parametrize("name", ["gates/job-1.json", "cache/scores.sqlite"])
+@pytest.mark.parametrize("name", ["gates/job-1.json", "dreams.sqlite"])
 def test_a_damaged_file_stops_a_purge_by_name_and_it_can_be_repeated(store, made_up_home, name):
     run, damaged = redacted(store), write(made_up_home / "dreamkit" / name, "half a fil" * 20)
     with pytest.raises(dk.DreamkitError, match=damaged.name):

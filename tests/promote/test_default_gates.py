@@ -171,6 +171,8 @@ def test_an_errand_is_not_promoted_and_under_a_preset_waits_for_a_person(tmp_pat
         "Use `date.today()` for file names, and keep todo.md short.",
         "TODO comments need a ticket number.",
         'Reads the newsletter "Tomorrow in Tech".',
+        "Ola writes for USA Today.",
+        "Her tattoo is a reminder to be patient.",
         "每天早上汇报今天的日程",
     ],
 )
@@ -179,7 +181,13 @@ def test_a_lasting_statement_is_no_errand(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["Ana started at Acme today.", "Oskar moved to Ghent last month.", "用户昨天搬到了杭州"]
+    "text",
+    [
+        "Ana started at Acme today.",
+        "Ola quit smoking today.",
+        "Oskar moved to Ghent this weekend.",
+        "用户昨天搬到了杭州",
+    ],
 )
 def test_news_that_counts_from_its_own_day_waits_for_a_date(tmp_path, text):
     (proposal,) = scored(tmp_path, hits(text)).plan()

@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import argparse
-import multiprocessing
-from concurrent.futures import ProcessPoolExecutor
 
-from benchmarks.timing import measured
+from benchmarks.timing import in_new_process, measured
 
 AREAS = ("everyday", "audit", "checks", "widgets", "apply", "promote", "transcripts", "report")
 
@@ -20,10 +18,8 @@ def main() -> None:
     for size in [options.size] if options.size else ["small", "large"]:
         print(f"\n| Work, {size} inputs | Through | Seconds |\n|---|---|---|")
         for area in options.areas or AREAS:
-            # A process each, so that no area inherits another's loaded models or caches.
-            with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-                for what, interface, seconds in pool.submit(measured, area, size == "large", options.peers).result():
-                    print(f"| {what} | {interface} | {seconds:.3g} |", flush=True)
+            for what, interface, seconds in in_new_process(measured, area, size == "large", options.peers):
+                print(f"| {what} | {interface} | {seconds:.3g} |", flush=True)
 
 
 if __name__ == "__main__":

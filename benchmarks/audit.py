@@ -11,7 +11,7 @@ from functools import partial
 import pandas as pd
 
 from benchmarks import corpus, peers
-from benchmarks.timing import Row, empty_home, seconds
+from benchmarks.timing import Row, empty_home, in_new_process, seconds
 from dreamkit.consolidate.audit import audit
 from dreamkit.language import models
 from dreamkit.settings import Settings
@@ -23,8 +23,7 @@ def measure(large: bool) -> list[Row]:
     """The models are loaded beforehand, as the peers' are."""
     size = 10_000 if large else 500
     texts, copies = corpus.texts(size + NEW), size // 2
-    with empty_home():
-        models.embed(["Loads the model."]), models.entail([("Loads", "the model.")])
+    _load_models()
     rows = [*_nights(texts, None, "one scope"), *_nights(texts, 20, "scopes of 20")]
     for name, same in (("copies", [texts[0]] * copies), ("near-copies", corpus.near_copies(copies))):
         rows.append((f"First audit, {copies:,} {name} of one fact", "library", _first(corpus.frame(same))))
@@ -35,7 +34,7 @@ def _nights(texts: list[str], scope_size: int | None, shape: str) -> list[Row]:
     store, name = corpus.frame(texts, scope_size), f"{len(texts) - NEW:,} memories in {shape}"
     with empty_home():
         first = seconds(lambda: audit(store[:-NEW]).plan())
-        nightly = seconds(lambda: audit(store).plan())
+        nightly = in_new_process(_night, store)
         result = audit(store)
     result.plan()
     moves = [Settings().change(consolidate={"merge_threshold": cut}) for cut in (0.7, 0.6, 0.4, 0.3)]
@@ -45,6 +44,17 @@ def _nights(texts: list[str], scope_size: int | None, shape: str) -> list[Row]:
         (f"Nightly audit, {name} and {NEW} new", "library", nightly),
         (f"New plan for a moved slider, {name}", "library", slider),
     ]
+
+
+def _night(store: pd.DataFrame) -> float:
+    """As a scheduler starts it: nothing is remembered but what the cache holds on disk."""
+    _load_models()
+    return seconds(lambda: audit(store).plan())
+
+
+def _load_models() -> None:
+    with empty_home():
+        models.embed(["Loads the model."]), models.entail([("Loads", "the model.")])
 
 
 def _first(store: pd.DataFrame) -> float:

@@ -2,25 +2,35 @@
 
 from __future__ import annotations
 
+import multiprocessing
 import os
 import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from time import perf_counter
+from typing import Any, TypeVar
 from unittest import mock
 
 Row = tuple[str, str, float]
 """What was done, through which interface, and in how many seconds."""
+T = TypeVar("T")
 
 
 def seconds(work: Callable[[], object]) -> float:
     start = perf_counter()
     work()
     return perf_counter() - start
+
+
+def in_new_process(work: Callable[..., T], *arguments: Any) -> T:
+    """So that it inherits no loaded model and nothing memoised."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(work, *arguments).result()
 
 
 def command(*arguments: str | Path) -> float:

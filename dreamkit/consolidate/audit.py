@@ -185,6 +185,7 @@ class Audit(Displayed):
     def _conflicts(self, settings: ConsolidateSettings, found: _Claims, at_least: float = 0) -> list[Proposal]:
         taken, rows = self._taken(found), self.statements.rows
         if at_least:
+            taken.update(self.evidence.centres)
             taken.update(number for number in self.statements.repeated if len(rows(number)) > _FEW_COPIES)
         groups = grouping.timelines(self.evidence, settings.conflict_threshold, taken)
         return [p for group in groups for p in self._arbiter.proposals(group) if p.score >= at_least]

@@ -19,6 +19,9 @@ from dreamkit.language.words import is_english
 
 CROWD = 8
 """In a larger group of look-alikes, each is compared with the most central one instead of with all the others."""
+THRONG = 64
+"""More near copies than this are first compared with the most central one, which then stands for those it covers."""
+_PACKED, _AROUND = 0.9, 0.75
 _MIXED_SHARE = 0.05
 _NOTHING = np.zeros(0, np.int64)
 _ENGLISH = Table(__file__, "english", 1, "?")
@@ -46,17 +49,36 @@ class Finder:
         self.english = _ENGLISH.rows(
             keys, texts.__getitem__, _are_english, label="Telling languages apart", chunk=50_000
         )[:, 0]
+        self._everyone = _searches(range(len(texts)), places)
         self.models: dict[str, None] = {}
         self._read: dict[str, tuple[np.ndarray, np.ndarray]] = {}
 
-    def look_alikes(self, numbers: Iterable[int]) -> Links:
-        """Pairs among some statements, given in ascending order. Two English texts are left to the English model."""
-        searches = _searches(numbers, self.places)
+    def look_alikes(self, numbers: Iterable[int] | None = None) -> Links:
+        """Pairs among all statements, or some in ascending order. Two English texts are left to the English model."""
+        searches = self._everyone if numbers is None else _searches(numbers, self.places)
         if self.english.all():
             return self._search(searches, models.ENGLISH)
         mixed = self._search([self._multilingual(search) for search in searches], models.MULTILINGUAL)
         english = self._search([search.only(self.english) for search in searches], models.ENGLISH)
         return joined([english, mixed.where(~(self.english[mixed.first] & self.english[mixed.second]))])
+
+    def throngs(self) -> list[np.ndarray]:
+        """Large groups of English statements, each very like all its neighbours."""
+        found = []
+        for search in (search.only(self.english) for search in self._everyone if len(search.among) > THRONG):
+            if search.asking is None and len(pool := search.among) > THRONG:
+                vectors = self._vectors(pool, models.ENGLISH)[pool]
+                links = neighbours.links(self.keys[pool], vectors, models.ENGLISH, packed=_PACKED)
+                found += [pool[members] for members in components(links) if len(members) > THRONG]
+        return sorted(found, key=len, reverse=True)
+
+    def around(self, middle: int) -> np.ndarray:
+        """The English statements of its place that look like a member of a throng."""
+        pool = next(among for among, asking in self._everyone if asking is None and middle in among)
+        pool = pool[self.english[pool]]
+        vectors = self._vectors(pool, models.ENGLISH)
+        products = np.einsum("ij,j", vectors[pool], vectors[middle], dtype=np.int32)
+        return np.asarray(pool[products >= _AROUND * models.SCALE**2])
 
     def centre(self, members: list[int]) -> int:
         # A sample is enough, and stays the same while the crowd grows, which keeps its verdicts cached.
@@ -122,6 +144,11 @@ def completing(related: Links, places: Sequence[Place], centre: Callable[[list[i
             pairs += combinations(members, 2)
     allowed = [(a, b) for a, b in pairs if places[a] == places[b] or not (places[a].context and places[b].context)]
     return neighbours.distinct(*np.array(allowed, np.int64).reshape(-1, 2).T)
+
+
+def star(middle: int, members: Sequence[int]) -> Links:
+    others = np.array([member for member in members if member != middle], np.int64)
+    return neighbours.distinct(np.full(len(others), middle), others)
 
 
 def components(links: Links) -> list[list[int]]:

@@ -12,13 +12,16 @@ import numpy as np
 
 from dreamkit.consolidate import candidates
 from dreamkit.consolidate.candidates import Finder
-from dreamkit.consolidate.pairs import crowding, judge, neighbours
+from dreamkit.consolidate.pairs import crowding, details, judge, neighbours
 from dreamkit.consolidate.pairs.neighbours import Links
 from dreamkit.consolidate.pairs.network import CONFLICT, FIRST_COVERS, OVERLAP, SAME, SECOND_COVERS
 from dreamkit.consolidate.statements import Place
 from dreamkit.language import models
 from dreamkit.language.threads import plain_blas
 
+COVERED = 0.5
+"""From this chance on, a keeper is taken to leave nothing out."""
+_WORTH_CONDENSING, _TRIES = 0.25, 4
 _LINKED, _ALIKE = 0.3, 0.8
 _MOSTLY_MATCHED = 0.45
 _ROUNDS = 4
@@ -34,6 +37,8 @@ class Evidence:
     merge: np.ndarray
     conflict: np.ndarray
     models: tuple[str, ...] = ()
+    centres: frozenset[int] = frozenset()
+    """The statements that each stand for a throng of near copies, which are compared with nothing else."""
 
     @classmethod
     def none(cls) -> Evidence:
@@ -87,7 +92,8 @@ def gather(
 ) -> Evidence:
     """Compare each text with its nearest neighbours, then complete the groups that those begin."""
     finder, found = Finder(texts, keys, places, executor), _Verdicts(texts, keys, executor)
-    found.add(finder.look_alikes(range(len(texts))))
+    found.condense(finder)
+    found.add(finder.look_alikes())
     # Near copies fill each other's lists of neighbours, and so hide other wordings of their fact.
     for _ in range(_ROUNDS):
         closed = [members for members in candidates.components(found.alike()) if len(members) > neighbours.COUNT]
@@ -96,16 +102,51 @@ def gather(
     found.add(candidates.completing(found.related(), places, finder.centre))
     first, second = found.links
     used = [*finder.models, *[models.ENTAILMENT] * bool((finder.english[first] & finder.english[second]).any())]
-    return Evidence(first, second, found.rows, *found.scores(), tuple(used))
+    return Evidence(first, second, found.rows, *found.scores(), tuple(used), found.centres())
 
 
 class _Verdicts:
     def __init__(self, texts: Sequence[str], keys: np.ndarray, executor: Executor | None) -> None:
         self._texts, self._keys, self._executor = texts, keys, executor
         self.links, self.rows = candidates.joined([]), np.zeros((0, len(judge.COLUMNS)), np.float32)
+        self._stand_ins = np.arange(len(texts))
+
+    def condense(self, finder: Finder) -> None:
+        """Each pair of near copies needs the entailment model, so a throng is compared with its centre alone."""
+        tries = np.zeros(len(self._texts), np.int64)
+        for throng in finder.throngs():
+            if (seed := self._worthy_centre(finder, throng[tries[throng] < _TRIES])) is None:
+                continue
+            around = finder.around(seed)
+            while (middle := self._worthy_centre(finder, members := around[tries[around] < _TRIES])) is not None:
+                covered = self._covered(middle, members.tolist())
+                self.add(candidates.star(middle, covered))
+                self._stand_ins[covered] = middle
+                tries[members] += 1
+                tries[[middle, *covered]] = _TRIES
+
+    def centres(self) -> frozenset[int]:
+        return frozenset(self._stand_ins[self._stand_ins != np.arange(len(self._texts))].tolist())
+
+    def _worthy_centre(self, finder: Finder, members: np.ndarray) -> int | None:
+        """None unless a sample shows that it covers enough of them to repay comparing it with all."""
+        if len(members) <= candidates.THRONG:
+            return None
+        middle = finder.centre(sample := members[: candidates.THRONG].tolist())
+        return middle if len(self._covered(middle, sample)) >= len(sample) * _WORTH_CONDENSING else None
+
+    def _covered(self, middle: int, members: list[int]) -> list[int]:
+        star = candidates.star(middle, members)
+        rows = judge.verdicts(self._texts, self._keys, *star, self._executor)
+        found = Evidence(*star, rows, *crowding.scores(*star, rows))
+        pairs = [(middle, a + b - middle) for a, b in found.above(found.merge, _ALIKE)]
+        likely = [pair for pair in pairs if found.covers[pair] >= COVERED]
+        return sorted(member for _, member in details.kept(self._texts, self._keys, likely))
 
     def add(self, links: Links) -> bool:
         """Judge the pairs that are new, and say whether there were any."""
+        links = neighbours.distinct(self._stand_ins[links.first], self._stand_ins[links.second])
+        links = links.where(links.first != links.second)
         new = links.where(~np.isin(links.codes(), self.links.codes(), assume_unique=True))
         if len(new.first):
             self.rows = np.vstack([self.rows, judge.verdicts(self._texts, self._keys, *new, self._executor)])

@@ -9,10 +9,9 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 import numpy as np
 
 from dreamkit.consolidate.candidates import CROWD
-from dreamkit.consolidate.evidence import Evidence
+from dreamkit.consolidate.evidence import COVERED, Evidence
 from dreamkit.consolidate.pairs.judge import merge_scores
 
-COVERED = 0.5
 WEAKEST_LINK = 0.5
 """Members joined by way of others must still reach this share of the threshold with each other."""
 _BREAK_EVEN = 0.8
@@ -39,7 +38,7 @@ def merge_groups(
         if a not in pinned or b not in pinned
     }
     strong = [pair for pair, score in weak.items() if score >= threshold]
-    crowds = _crowds(strong, covers, pinned)
+    crowds = _crowds(strong, covers, evidence.centres.union(pinned))
     crowded = {member for crowd in crowds for member in crowd}
     return crowds + best_cliques({pair: s for pair, s in weak.items() if crowded.isdisjoint(pair)}, threshold)
 
@@ -101,12 +100,12 @@ def _related(evidence: Evidence, threshold: float, weakest: float) -> dict[Pair,
     return evidence.above(np.where(evidence.merge >= floors, evidence.merge, -1), 0)
 
 
-def _crowds(pairs: list[Pair], covers: Mapping[Pair, float], pinned: Collection[int]) -> list[Group]:
+def _crowds(pairs: list[Pair], covers: Mapping[Pair, float], keepers: Collection[int]) -> list[Group]:
     """Groups too large to compare pair by pair: each member is covered by one and the same statement."""
     covered = defaultdict(list)
     for pair in pairs:
         for keeper, other in (pair, pair[::-1]):
-            if covers.get((keeper, other), 0) >= COVERED and other not in pinned:
+            if covers.get((keeper, other), 0) >= COVERED and other not in keepers:
                 covered[keeper].append(other)
     crowds: list[Group] = []
     used: set[int] = set()

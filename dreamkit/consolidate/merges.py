@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from dreamkit.consolidate.candidates import CROWD
 from dreamkit.consolidate.drafts import draft
-from dreamkit.consolidate.evidence import Evidence
-from dreamkit.consolidate.grouping import COVERED, Group
+from dreamkit.consolidate.evidence import COVERED, Evidence
+from dreamkit.consolidate.grouping import Group
 from dreamkit.consolidate.pairs import details
 from dreamkit.consolidate.statements import Memory, Statements, age_order
 from dreamkit.language.literals import RELATIVE_DATE

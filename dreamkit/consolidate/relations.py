@@ -67,7 +67,7 @@ def groups(texts: Sequence[str]) -> list[list[int]]:
     joined = []
     for group in grouping.merge_groups(found, _DEFAULTS.merge_threshold, ()):
         covered = (
-            [a, *(b for b in group if found.covers.get((a, b), 0) >= grouping.COVERED)] for a in _hubs(group, found)
+            [a, *(b for b in group if found.covers.get((a, b), 0) >= evidence.COVERED)] for a in _hubs(group, found)
         )
         joined.append(max(covered, key=lambda members: (len(members), len(distinct[members[0]]))))
     used = {number for group in joined for number in group}

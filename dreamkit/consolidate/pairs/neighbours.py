@@ -39,10 +39,13 @@ class Links(NamedTuple):
         return np.asarray(self.first << _BITS | self.second)
 
 
-def links(keys: np.ndarray, vectors: np.ndarray, model: str) -> Links:
-    """Pairs in which one text is among the other's nearest. `keys`, the texts' fingerprints, must be ascending."""
+def links(keys: np.ndarray, vectors: np.ndarray, model: str, *, packed: float | None = None) -> Links:
+    """Pairs in which one text is among the other's nearest. `keys`, the texts' fingerprints, must be ascending.
+
+    With `packed`, only the texts whose every neighbour has that similarity are asked for theirs.
+    """
     ranks = _remembered(keys, vectors, model) if len(keys) >= _REMEMBER_FROM else _search_within(vectors)
-    rows, places = np.nonzero(ranks)
+    rows, places = np.nonzero(ranks if packed is None else ranks * (ranks[:, :1] >> _BITS >= packed * SCALE**2))
     return distinct(rows, positions(ranks[rows, places]))
 
 

@@ -188,7 +188,7 @@ class Audit(Displayed):
             taken.update(self.evidence.centres)
             taken.update(number for number in self.statements.repeated if len(rows(number)) > _FEW_COPIES)
         groups = grouping.timelines(self.evidence, settings.conflict_threshold, taken)
-        return [p for group in groups for p in self._arbiter.proposals(group) if p.score >= at_least]
+        return [p for group in groups if self._arbiter.score(group) >= at_least for p in self._arbiter.proposals(group)]
 
 
 class _Claims:

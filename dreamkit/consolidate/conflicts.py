@@ -22,15 +22,17 @@ class Arbiter:
         self._scores = evidence.above(evidence.conflict, 0.02)
         self._built: dict[Group, list[Proposal]] = {}
 
+    def score(self, group: Group) -> float:
+        return max(self._scores.get(pair, 0.0) for pair in combinations(group, 2))
+
     def proposals(self, group: Group) -> list[Proposal]:
         if group not in self._built:
             members = [(m, read(self.statements.texts[n])) for n in group for m in self.statements.memories(n)]
             members.sort(key=lambda member: age_order(member[0]))
-            score = max(self._scores.get(pair, 0.0) for pair in combinations(group, 2))
             can_settle = sum(memory.pinned for memory, _ in members) < 2
             # "Lives in Oslo" from one speaker and "Lives in Rome" from another are two facts.
             can_settle &= len({memory.actor for memory, _ in members} - _ROLES) < 2
-            self._built[group] = [_conflict(members, score)] if can_settle else []
+            self._built[group] = [_conflict(members, self.score(group))] if can_settle else []
         return self._built[group]
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
@@ -22,7 +22,7 @@ from dreamkit.language.threads import plain_blas
 COVERED = 0.5
 """From this chance on, a keeper is taken to leave nothing out."""
 _WORTH_CONDENSING, _TRIES = 0.25, 4
-_LINKED, _ALIKE = 0.3, 0.8
+_RELATED, _LINKED, _ALIKE = 0.02, 0.3, 0.8
 _MOSTLY_MATCHED = 0.45
 _ROUNDS = 4
 
@@ -60,7 +60,7 @@ class Evidence:
     @cached_property
     def covers(self) -> dict[tuple[int, int], float]:
         """For related (keeper, other), how likely it is that the keeper leaves nothing out."""
-        related = np.flatnonzero(self.merge >= 0.02)
+        related = np.flatnonzero(self.merge >= _RELATED)
         rows = self.verdicts[related].astype(float)
         shares = (rows[:, [FIRST_COVERS, SECOND_COVERS]] + rows[:, [SAME]]) / rows[:, :CONFLICT].sum(axis=1).clip(1e-6)[
             :, None
@@ -70,13 +70,16 @@ class Evidence:
         first, second = self.first[related].tolist(), self.second[related].tolist()
         return dict(zip(zip(first + second, second + first, strict=True), shares.T.ravel().tolist(), strict=True))
 
+    def partners(self, number: int) -> set[int]:
+        """The statements that one is related to, itself included."""
+        keepers, others = self._by_keeper
+        return {number, *others[bisect_left(keepers, number) : bisect_right(keepers, number)]}
+
     @cached_property
-    def partners(self) -> dict[int, set[int]]:
-        """The statements that each one is related to, itself included."""
-        partners: dict[int, set[int]] = defaultdict(set)
-        for keeper, other in self.covers:
-            partners[keeper].update((keeper, other))
-        return partners
+    def _by_keeper(self) -> tuple[list[int], list[int]]:
+        first, second = (side[self.merge >= _RELATED] for side in (self.first, self.second))
+        order = np.argsort(keepers := np.append(first, second))
+        return keepers[order].tolist(), np.append(second, first)[order].tolist()
 
     @cached_property
     def proven(self) -> frozenset[tuple[int, int]]:

@@ -78,7 +78,7 @@ class Merger:
         return max(members, key=rank)
 
     def _standing(self, number: int, group: Group) -> tuple[int, int]:
-        others = group if len(group) <= CROWD else self.evidence.partners[number].intersection(group)
+        others = group if len(group) <= CROWD else self.evidence.partners(number).intersection(group)
         proven = sum((number, other) in self.evidence.proven for other in others)
         return sum(self._covers(number, other) for other in others), proven
 
@@ -102,7 +102,7 @@ class Merger:
         if len(numbers) == 1:
             return 1.0
         partners = self.evidence.partners
-        return min(max(self._scores.get((min(a, b), max(a, b)), 0.0) for b in partners[a] & group) for a in numbers)
+        return min(max(self._scores.get((min(a, b), max(a, b)), 0.0) for b in partners(a) & group) for a in numbers)
 
     def _proposal(self, keeper: Member, others: list[Member], group: Group) -> Proposal:
         numbers = list(dict.fromkeys(member.number for member in (keeper, *others)))

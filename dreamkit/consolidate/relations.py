@@ -76,7 +76,7 @@ def groups(texts: Sequence[str]) -> list[list[int]]:
 
 
 def _hubs(group: grouping.Group, found: evidence.Evidence) -> list[int]:
-    return sorted(group, key=lambda number: -len(found.partners[number]))[: candidates.CROWD]
+    return sorted(group, key=lambda number: -len(found.partners(number)))[: candidates.CROWD]
 
 
 def _relation(near: np.ndarray, rows: np.ndarray) -> Relation:

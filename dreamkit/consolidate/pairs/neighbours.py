@@ -90,9 +90,11 @@ def _search_within(vectors: np.ndarray) -> np.ndarray:
     return _search(vectors, everyone, vectors, everyone)
 
 
-def _search(queries: np.ndarray, asking: np.ndarray, vectors: np.ndarray, among: np.ndarray) -> np.ndarray:
-    """The ranks of each query's best neighbours, block by block, so that memory stays flat."""
-    best = np.zeros((len(queries), COUNT), np.int64)
+def _search(
+    queries: np.ndarray, asking: np.ndarray, vectors: np.ndarray, among: np.ndarray, known: np.ndarray | None = None
+) -> np.ndarray:
+    """The ranks of each query's best neighbours, `known` ones included. It goes by blocks, so memory stays flat."""
+    best = np.zeros((len(queries), COUNT), np.int64) if known is None else known.copy()
     for start in range(0, len(vectors), _COLUMNS):
         block, at = vectors[start : start + _COLUMNS].astype(np.float32), among[start : start + _COLUMNS]
         for row in range(0, len(queries), _ROWS):
@@ -128,8 +130,7 @@ def _remembered(keys: np.ndarray, vectors: np.ndarray, model: str) -> np.ndarray
         return earlier.rows[:, 1:]
     ranks, redo, new = _carried_over(earlier, keys, sums)
     kept = np.flatnonzero(~redo)
-    added = _search(vectors[kept], kept, vectors[new], new)
-    ranks[kept] = np.sort(np.hstack([ranks[kept], added]), axis=1)[:, COUNT:]
+    ranks[kept] = _search(vectors[kept], kept, vectors[new], new, ranks[kept])
     due, everyone = np.flatnonzero(redo), np.arange(len(keys))
     parts = np.array_split(due, 1 + len(due) // _PART)
     with progress("Finding look-alikes", len(due)) as advance, threads_for(WORKERS) as threads:

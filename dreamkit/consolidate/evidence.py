@@ -21,7 +21,10 @@ from dreamkit.language.threads import plain_blas
 
 COVERED = 0.5
 """From this chance on, a keeper is taken to leave nothing out."""
-_WORTH_CONDENSING, _TRIES = 0.25, 4
+_WORTH_CONDENSING = 0.25
+"""The share of a throng that a centre must cover."""
+_TRIES = 4
+"""The most centres that one statement is compared with, which keeps the work linear."""
 _RELATED, _LINKED, _ALIKE = 0.02, 0.3, 0.8
 _MOSTLY_MATCHED = 0.45
 _ROUNDS = 4
@@ -38,7 +41,7 @@ class Evidence:
     conflict: np.ndarray
     models: tuple[str, ...] = ()
     centres: frozenset[int] = frozenset()
-    """The statements that each stand for a throng of near copies, which are compared with nothing else."""
+    """The statements that each stand in for the members of a throng that they cover."""
 
     @classmethod
     def none(cls) -> Evidence:
@@ -62,9 +65,8 @@ class Evidence:
         """For related (keeper, other), how likely it is that the keeper leaves nothing out."""
         related = np.flatnonzero(self.merge >= _RELATED)
         rows = self.verdicts[related].astype(float)
-        shares = (rows[:, [FIRST_COVERS, SECOND_COVERS]] + rows[:, [SAME]]) / rows[:, :CONFLICT].sum(axis=1).clip(1e-6)[
-            :, None
-        ]
+        merging = rows[:, :CONFLICT].sum(axis=1, keepdims=True).clip(1e-6)
+        shares = (rows[:, [FIRST_COVERS, SECOND_COVERS]] + rows[:, [SAME]]) / merging
         # Unless the models saw one text in the other, a draft that keeps both is the better offer.
         shares[(rows[:, judge.UNMATCHED] > _MOSTLY_MATCHED) & ~(rows[:, judge.ENTAILMENT] >= 0.5)] = 0
         first, second = self.first[related].tolist(), self.second[related].tolist()

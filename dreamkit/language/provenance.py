@@ -36,14 +36,14 @@ def _read(file: Path) -> tuple[str, list[Path]]:
     text = file.read_text(encoding="utf-8")
     weights = (file.with_name(name) for name in _WEIGHTS.findall(text))
     used = dict.fromkeys([*_imported(text), *weights])
-    return digest(text), [other for other in used if other.parent != _PACKAGE and other not in _STORAGE]
+    return digest(text), [each for each in used if each.exists() and each.parent != _PACKAGE and each not in _STORAGE]
 
 
 def _imported(code: str) -> Iterator[Path]:
     for module, names in _IMPORT.findall(code):
         path = _PACKAGE.joinpath(*module.split("."))
         inside = [path / name for name in ("__init__", *re.findall(r"\w+", names))] if path.is_dir() else [path]
-        yield from (file for each in inside if (file := each.with_suffix(".py")).exists())
+        yield from (each.with_suffix(".py") for each in inside)
 
 
 @cache

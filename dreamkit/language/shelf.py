@@ -7,6 +7,7 @@ is full, costs time and never the result.
 from __future__ import annotations
 
 import mmap
+import os
 import shutil
 import tempfile
 import uuid
@@ -91,11 +92,15 @@ class Shelf:
             earlier = {*_listed(self._folder.parent, "*"), *_listed(home() / "cache", "scores-v*")}
             _remove(*earlier - {self._folder, home().joinpath(*_ROOT)})
         folder = state_folder(*_ROOT, self.name, self.version)
-        with tempfile.NamedTemporaryFile(dir=folder, delete=False) as stream:
-            stream.write(np.ascontiguousarray(block.keys, _KEY).data)
-            stream.write(np.ascontiguousarray(block.rows, self.dtype).data)
-            stream.write(len(block.keys).to_bytes(8, "little"))
-        Path(stream.name).replace(folder / f"{label}.block")
+        handle, scratch = tempfile.mkstemp(dir=folder)
+        try:
+            with os.fdopen(handle, "wb") as stream:
+                stream.write(np.ascontiguousarray(block.keys, _KEY).data)
+                stream.write(np.ascontiguousarray(block.rows, self.dtype).data)
+                stream.write(len(block.keys).to_bytes(8, "little"))
+            Path(scratch).replace(folder / f"{label}.block")
+        finally:
+            Path(scratch).unlink(missing_ok=True)
         if block.rows.nbytes >= _LARGE_BLOCK:
             _trim()
 
@@ -119,4 +124,7 @@ def _listed(folder: Path, pattern: str) -> list[Path]:
 def _remove(*paths: Path) -> None:
     for path in paths:
         with suppress(OSError):
-            shutil.rmtree(path) if path.is_dir() else path.unlink()
+            if path.is_dir():
+                shutil.rmtree(path)
+            else:
+                path.unlink()

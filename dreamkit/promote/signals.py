@@ -13,7 +13,7 @@ from dreamkit.errors import DreamkitError
 from dreamkit.home import digest
 from dreamkit.language import secrets
 from dreamkit.language.words import normal
-from dreamkit.stores.memories import masked_name
+from dreamkit.stores.masking import masked_name
 
 
 class Hit(NamedTuple):

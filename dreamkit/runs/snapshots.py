@@ -21,7 +21,8 @@ from dreamkit.runs.locks import locking
 from dreamkit.settings import Settings
 from dreamkit.stores import markdown, opening
 from dreamkit.stores.base import Store
-from dreamkit.stores.memories import MAX_MEMORIES, Row, cite, labelled_texts, map_texts, to_frame
+from dreamkit.stores.masking import labelled_texts, map_texts
+from dreamkit.stores.memories import MAX_MEMORIES, Row, cite, to_frame
 from dreamkit.stores.rowwise import chunks
 from dreamkit.stores.snapshots import Item, Kept, Snapshot, Snapshots, packed
 

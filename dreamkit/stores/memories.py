@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from datetime import datetime
-from functools import cache, lru_cache
+from functools import cache
 from itertools import repeat
 from operator import attrgetter
 from typing import Any
@@ -16,9 +16,9 @@ import pandas as pd
 
 from dreamkit.clock import moment
 from dreamkit.errors import DreamkitError
-from dreamkit.home import digest
 from dreamkit.language import secrets
 from dreamkit.plan import Cited
+from dreamkit.stores.masking import hidden_kinds, map_texts, mask_field, masked_name
 
 MAX_MEMORIES = 500_000
 MAX_TEXT_CHARACTERS = 1_000_000
@@ -126,27 +126,16 @@ def _check_sizes(ids: list[str], texts: list[str]) -> None:
 
 def _masked(columns: Columns) -> Columns:
     """The columns that may hold a secret. Each distinct value is scanned once."""
-    text, in_metadata = cache(secrets.mask), cache(mask_field)
-    masks = dict.fromkeys(("text", "section", "context", "category"), text) | dict.fromkeys(
-        (*SCOPE_IDS, "actor"), masked_name
-    )
-    masked = {
-        name: [value and mask(value) for value in columns[name]] for name, mask in masks.items() if name in columns
-    }
-    return masked | {"metadata": [map_texts(value, in_metadata) if value else {} for value in columns["metadata"]]}
+    in_text, in_metadata = cache(secrets.mask), cache(mask_field)
+    masked = {"metadata": [map_texts(value, in_metadata) if value else {} for value in columns["metadata"]]}
+    for names, mask in (({"text", "section", "context", "category"}, in_text), ({*SCOPE_IDS, "actor"}, masked_name)):
+        masked |= {name: [value and mask(value) for value in columns[name]] for name in names & columns.keys()}
+    return masked
 
 
 def _secret_kinds(columns: Columns, masked: Columns) -> list[tuple[str, ...]]:
     before, after = (zip(each["text"], each["metadata"], strict=True) for each in (columns, masked))
-    return [() if own == hidden else _kinds(own, hidden) for own, hidden in zip(before, after, strict=True)]
-
-
-def _kinds(own: Any, hidden: Any) -> tuple[str, ...]:
-    changed = (
-        new for (_, old), (_, new) in zip(labelled_texts(own), labelled_texts(hidden), strict=True) if new != old
-    )
-    labels = (label for text in changed for label in secrets.MASK.findall(text))
-    return tuple(dict.fromkeys(label[len("[hidden ") : -1].split(" #")[0] for label in labels))
+    return [() if own == shown else hidden_kinds(own, shown) for own, shown in zip(before, after, strict=True)]
 
 
 def unpinned(text: str) -> str:
@@ -162,17 +151,21 @@ def check_count(count: int) -> None:
 
 def cite(memories: pd.DataFrame) -> list[Cited]:
     """The frame's rows in the form that proposals hold."""
-    days, which = np.unique(memories["date"].to_numpy("datetime64[us]").astype("datetime64[D]"), return_inverse=True)
-    dates = np.where(np.isnat(days), np.array(None), days.astype(str))[which].tolist()
-    places = [""] * len(memories)
-    in_files = np.flatnonzero(memories["line_start"].notna())
-    for at, section, line in zip(
-        in_files, *(memories[name].iloc[in_files].tolist() for name in ("section", "line_start")), strict=True
-    ):
-        places[at] = f"{section}, line {line}".removeprefix(", ")
-    held = (*(listed(memories[name]) for name in ("id", "text", "revision")), dates, listed(memories["scope"]))
-    more = filled(memories["category"], ""), filled(memories["file"], None)
-    return list(map(Cited._make, zip(*held, *more, places, strict=True)))
+    ids, texts, revisions, scopes = (listed(memories[name]) for name in ("id", "text", "revision", "scope"))
+    categories, files = filled(memories["category"], ""), filled(memories["file"], None)
+    columns = ids, texts, revisions, _days(memories["date"]), scopes, categories, files, _places(memories)
+    return list(map(Cited._make, zip(*columns, strict=True)))
+
+
+def _days(dates: pd.Series[Any]) -> list[str | None]:
+    days, which = np.unique(dates.to_numpy("datetime64[us]").astype("datetime64[D]"), return_inverse=True)
+    spelt: list[str | None] = np.where(np.isnat(days), np.array(None), days.astype(str))[which].tolist()
+    return spelt
+
+
+def _places(memories: pd.DataFrame) -> list[str]:
+    lines = zip(listed(memories["section"]), filled(memories["line_start"], None), strict=True)
+    return ["" if line is None else f"{section}, line {line}".removeprefix(", ") for section, line in lines]
 
 
 def listed(column: pd.Series[Any]) -> list[Any]:
@@ -193,41 +186,3 @@ def _scope(file: str | None, *values: str | None) -> str:
     ids = zip((name.removesuffix("_id") for name in SCOPE_IDS), values, strict=True)
     # Doubled commas keep user "a, agent b" apart from user "a" with agent "b".
     return ", ".join(f"{name} {masked_name(id).replace(',', ',,')}" for name, id in ids if id) or "unscoped"
-
-
-@lru_cache(maxsize=1 << 12)
-def masked_name(name: str) -> str:
-    """Some programs know a user by their API key. A fingerprint keeps two such users apart."""
-    masked = secrets.mask(name)
-    return name if masked == name else f"{masked} {digest(name)}"
-
-
-def labelled_texts(value: Any, key: str = "") -> Iterable[tuple[str, str]]:
-    """Every string inside some JSON, with the key that it stands under."""
-    if isinstance(value, str):
-        yield key, value
-    elif isinstance(value, dict):
-        for name, item in value.items():
-            yield from labelled_texts(item, str(name))
-    elif isinstance(value, list | tuple):
-        for item in value:
-            yield from labelled_texts(item, key)
-
-
-def mask_field(key: str, text: str) -> str:
-    """Masks a field's value, which its name alone may show to be a secret: `{"password": "…"}`."""
-    prefix = f"{key}: " if key else ""
-    masked = secrets.mask(prefix + text)
-    return masked.removeprefix(prefix) if masked.startswith(prefix) else secrets.mask(text)
-
-
-def map_texts(value: Any, change: Any, key: str = "") -> Any:
-    """Some JSON with `change(key, text)` in place of every string."""
-    if isinstance(value, str):
-        return change(key, value)
-    if isinstance(value, dict):
-        return {name: map_texts(item, change, str(name)) for name, item in value.items()}
-    if isinstance(value, list | tuple):
-        items = [map_texts(item, change, key) for item in value]
-        return items if isinstance(value, list) else tuple(items)
-    return value

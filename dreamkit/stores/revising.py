@@ -10,7 +10,8 @@ from typing import Any
 from dreamkit.language import secrets
 from dreamkit.stores.cells import is_true, unpacked
 from dreamkit.stores.fields import Reader
-from dreamkit.stores.memories import map_texts, mask_field, unpinned
+from dreamkit.stores.masking import map_texts, mask_field
+from dreamkit.stores.memories import unpinned
 from dreamkit.stores.schema import Fields, schema
 from dreamkit.stores.writing import Edit
 

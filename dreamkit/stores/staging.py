@@ -11,7 +11,8 @@ from dreamkit.plan import Addition, Address, Cited, Plan, Proposal
 from dreamkit.stores import markdown
 from dreamkit.stores.base import store_key
 from dreamkit.stores.markdown import MarkdownWriter
-from dreamkit.stores.memories import Row, labelled_texts
+from dreamkit.stores.masking import labelled_texts
+from dreamkit.stores.memories import Row
 from dreamkit.stores.snapshots import Restorations
 from dreamkit.stores.writing import Edit, Insertion, Part, Restoration, Write, Writer
 

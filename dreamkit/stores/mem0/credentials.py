@@ -10,7 +10,7 @@ from urllib.parse import unquote, urlsplit
 
 from dreamkit.errors import DreamkitError
 from dreamkit.language import secrets
-from dreamkit.stores.memories import labelled_texts
+from dreamkit.stores.masking import labelled_texts
 
 _SECRET_NAME = re.compile(r"password|secret|token|key$|credential", re.IGNORECASE)
 _INLINE = re.compile(r"://[^/:@]*:(.+)@|password\s*=\s*(?:'([^']+)'|([^\s&]+))")

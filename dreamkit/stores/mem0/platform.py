@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING
 
 from dreamkit.stores.base import Store
 from dreamkit.stores.fields import Reader, revision
+from dreamkit.stores.masking import labelled_texts
 from dreamkit.stores.mem0 import retiring
 from dreamkit.stores.mem0.credentials import server_name
 from dreamkit.stores.mem0.platform_api import DeclinedError, PlatformApi, pages_for
-from dreamkit.stores.memories import Row, labelled_texts
+from dreamkit.stores.memories import Row
 from dreamkit.stores.revising import revised
 from dreamkit.stores.rowwise import Move, Record, RowWriter
 from dreamkit.stores.schema import Fields

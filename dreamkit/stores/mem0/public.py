@@ -8,10 +8,11 @@ from typing import Any
 
 from dreamkit.errors import DreamkitError
 from dreamkit.home import digest
+from dreamkit.stores.masking import labelled_texts
 from dreamkit.stores.mem0.backend import Backend, Points, unpacked
 from dreamkit.stores.mem0.credentials import credentials_in
 from dreamkit.stores.mem0.retiring import filled
-from dreamkit.stores.memories import check_count, labelled_texts
+from dreamkit.stores.memories import check_count
 from dreamkit.stores.rowwise import Record
 from dreamkit.stores.schema import Fields
 

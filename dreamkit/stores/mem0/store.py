@@ -17,11 +17,12 @@ from dreamkit.errors import DreamkitError
 from dreamkit.files import check_writable
 from dreamkit.stores.base import Store
 from dreamkit.stores.fields import Reader
+from dreamkit.stores.masking import labelled_texts
 from dreamkit.stores.mem0 import entities, history, retiring
 from dreamkit.stores.mem0.backend import Backend, Points, packed, unpacked
 from dreamkit.stores.mem0.credentials import reporting
 from dreamkit.stores.mem0.embedding import Embedder, wrong_model
-from dreamkit.stores.memories import Row, labelled_texts
+from dreamkit.stores.memories import Row
 from dreamkit.stores.revising import revised
 from dreamkit.stores.rowwise import Move, Record, RowWriter
 from dreamkit.stores.schema import Fields

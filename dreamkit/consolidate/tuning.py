@@ -199,8 +199,9 @@ def suggest(points: pd.DataFrame, *, digits: int = 4) -> float | None:
         return None
     best = len(points) - 1 - int(points["f1"].to_numpy()[::-1].argmax())
     looser, cut = (float(points["threshold"].iloc[at]) for at in (max(0, best - 1), best))
-    halfway = round((looser + cut) / 2, digits)
-    return round(cut, digits) if halfway == looser else halfway
+    # With a slider's two decimals where they fall between the two.
+    halfways = (round((looser + cut) / 2, places) for places in range(min(2, digits), digits + 1))
+    return next((value for value in halfways if min(looser, cut) < value < max(looser, cut)), round(cut, digits))
 
 
 def _named(name: str) -> Threshold:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -46,10 +45,6 @@ class Comparison(Displayed):
 
     def __repr__(self) -> str:
         return f"<Comparison with snapshot {self.snapshot.id}: {len(self.differences)} changes, {len(self.lost)} lost>"
-
-    def _repr_html_(self) -> str:
-        import_module("dreamkit.views.history")
-        return super()._repr_html_()
 
     @property
     def lost(self) -> list[Difference]:

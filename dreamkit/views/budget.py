@@ -86,7 +86,9 @@ def growth(sizes: pd.Series[int], limit: int, unit: str) -> Markup:
             "limit", (1, limit), (6, 0), xycoords=("axes fraction", "data"), textcoords="offset points", va="center"
         )
         axes.set_ylim(0, 1.08 * max(limit, sizes.max()))
-        ticks = pd.date_range(days[0], days[-1], periods=6).normalize().unique()
+        ticks = pd.date_range(
+            days[0], days[-1], freq=pd.Timedelta(days=(sizes.index[-1] - sizes.index[0]).days // 6 + 1)
+        )
         axes.set_xticks(ticks.to_numpy(), [f"{tick:%Y-%m-%d}" for tick in ticks])
         axes.yaxis.set_major_formatter("{x:,.0f}")
 

@@ -19,6 +19,7 @@ from dreamkit.views.plan import effect, group_table, group_title
 from dreamkit.views.rendering import render
 from dreamkit.views.wording import OWNERS, UNKNOWN, count, day, listed, short_path
 
+_FEW = 30
 _AGES = {
     "under a week": 7,
     "1–4 weeks": 30,
@@ -65,7 +66,8 @@ def next_steps(memories: pd.DataFrame, plan: Plan) -> list[Step]:
         advice = f"That will {effect(safe)} and lose no fact. Press Apply in Consolidate."
         steps.append(Step("info", f"Apply {count(len(safe), 'safe proposal')}.", advice))
     if others:
-        advice = "A detail could be lost here. In Consolidate, read a sample of each group, then decide the group."
+        how = "read a sample of each group, then decide the group" if others > _FEW else "read before you approve"
+        advice = f"A detail could be lost here. In Consolidate, {how}."
         steps.append(Step("info", f"Review {count(others, 'other proposal' if steps else 'proposal')}.", advice))
     steps += _dormancy(memories, plan)
     return steps or [Step("good", "Nothing to do.", "With these settings, no change is waiting for you.")]
@@ -154,7 +156,7 @@ def _tally(values: pd.Series[str]) -> dict[str, int]:
 
 def findings(plan: Plan) -> Markup:
     sizes = Counter(map(group_title, plan)).most_common()
-    return charts.bars(dict(sizes), "Proposals by group", limit=8)
+    return charts.bars(dict(sizes), "Proposals by group", wide=400, limit=8)
 
 
 def quality(audit: Audit) -> Markup:

@@ -38,7 +38,7 @@ def word_diff(before: str, after: str) -> tuple[Markup, Markup]:
 def differing(text: str, other: str) -> Markup:
     """`text` with the words that `other` lacks highlighted, unless the two have hardly a word in common."""
     sides = _aligned(text, other)
-    flags = [[flag for word, flag in zip(*side, strict=True) if not word.isspace()] for side in sides]
+    flags = [[flag for word, flag in zip(*side, strict=True) if word[:1].isalnum()] for side in sides]
     related = any(sum(changed) < 0.75 * len(changed) for changed in flags)
     return _marked(*sides[0], "mark") if related else escape(text)
 

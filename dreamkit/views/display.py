@@ -12,6 +12,8 @@ from markupsafe import Markup
 
 from dreamkit.views.rendering import framed
 
+_ELSEWHERE = {"dreamkit.runs.comparison": "history"}
+
 
 @singledispatch
 def view(result: object) -> Markup:
@@ -20,5 +22,6 @@ def view(result: object) -> Markup:
 
 def to_html(result: object) -> str:
     if view.dispatch(type(result)) is view.dispatch(object):
-        import_module(f"dreamkit.views.{type(result).__module__.split('.')[1]}")
+        module = type(result).__module__
+        import_module(f"dreamkit.views.{_ELSEWHERE.get(module, module.split('.')[1])}")
     return str(framed(view(result)))

@@ -20,13 +20,12 @@ def shortlist(plan: Plan) -> Markup:
     rows = plan.extras["shortlist"]
     if not rows:
         return pieces.empty("Nothing recurs enough to package", "Creating nothing is a good result.")
-    numbers = ["Runs", "Conversations", "Confidence"]
-    return pieces.table(["Workflow", "Form", *numbers, "Seen", "Why"], map(_cells, rows), numeric=numbers)
+    numbers = ["Runs", "Conversations", "Confidence", "Last seen"]
+    return pieces.table(["Workflow", "Form", *numbers, "Why"], map(_cells, rows), numeric=numbers)
 
 
 def _cells(row: Mapping[str, Any]) -> Sequence[object]:
-    days = sorted({said["date"] for said in row["evidence"] if said["date"]})
-    seen = Markup("<br>").join(Markup('<span class="dk-nowrap">{}</span>').format(day) for day in days[-3:])
+    seen = max((said["date"] for said in row["evidence"] if said["date"]), default=None)
     form = pieces.badge(row["form"], "plain" if row["form"] == "skip" else "info")
     numbers = row["runs"], row["conversations"], row["confidence"]
     return pieces.verbatim(shorten(row["workflow"], 160)), form, *numbers, seen, pieces.verbatim(row["why"])
@@ -36,7 +35,7 @@ def inventory(plan: Plan) -> Markup:
     assets = plan.extras["inventory"]
     rows = [(pieces.verbatim(a["name"]), a["form"], pieces.verbatim(short_path(a["path"]))) for a in assets]
     summary = f"{count(len(assets), 'skill, command or subagent', 'skills, commands and subagents')} already there"
-    return pieces.folded(summary, pieces.table(["Name", "Form", "File"], rows)) if assets else pieces.muted(summary)
+    return pieces.folded(summary, pieces.table(["Name", "Form", "File"], rows)) if assets else Markup()
 
 
 @view.register

@@ -22,7 +22,8 @@ def skipped_table(rows: Rows) -> Markup:
     cells = [
         (pieces.verbatim(row["text"]), pieces.verbatim(row["skipped"]), quotes(row["evidence"], most=1)) for row in rows
     ]
-    return pieces.table(["Candidate", "Why it gets no entry", "Evidence"], cells)
+    title = pieces.heading("Skipped", "Found, but not proposed.")
+    return pieces.stack(title, pieces.table(["Candidate", "Why it gets no entry", "Evidence"], cells))
 
 
 def entries_table(rows: Rows) -> Markup:
@@ -32,7 +33,8 @@ def entries_table(rows: Rows) -> Markup:
     cells = [
         (pieces.verbatim(shorten(row["text"], 300)), quotes(row["evidence"]), checked(row["missing"])) for row in rows
     ]
-    return pieces.table(["Entry", "Evidence", "Repository"], cells)
+    title = pieces.heading("Existing entries", "What was said behind each. Finding no quote disproves nothing.")
+    return pieces.stack(title, pieces.table(["Entry", "Evidence", "Repository"], cells))
 
 
 def report(plan: Plan) -> Markup:

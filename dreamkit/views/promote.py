@@ -86,7 +86,7 @@ def breakdown(promotion: Promotion, outcome: Outcome, rank: int) -> Markup:
     for name, part in outcome.parts.iloc[rank].items():
         weight = getattr(settings, str(name), 1.0)
         rows.append([_key(str(name)), part / weight, weight, f"{part:.3f}"])
-    rows.append([Markup("<b>Score</b>"), "", "", Markup("<b>{:.3f}</b>").format(outcome.scores[rank])])
+    rows.append([pieces.bold("Score"), "", "", Markup("<b>{:.3f}</b>").format(outcome.scores[rank])])
     facts = (
         f"{count(candidate.hits, 'hit')}, {candidate.recalls:,} from searches; "
         f"{count(candidate.queries, 'distinct query')}; "
@@ -131,9 +131,9 @@ def backtest(curve: pd.DataFrame | None, threshold: float) -> Markup:
         return pieces.stack(pieces.heading(title), pieces.empty("Cannot measure", "It needs a log of several days."))
 
     def draw(axes: Axes) -> None:
-        axes.plot(curve["threshold"], curve["recalled_again"], label="passed and recalled again")
-        axes.plot(curve["threshold"], curve["queries_served"], linestyle=(0, (1, 1.5)), label="later queries served")
-        axes.set(xlim=(0, 1), ylim=(0, 1.02), xlabel="threshold", xticks=[0, 0.25, 0.5, 0.75, 1])
+        axes.plot(curve["threshold"], curve["recalled_again"], label="Passed and recalled again")
+        axes.plot(curve["threshold"], curve["queries_served"], linestyle=(0, (1, 1.5)), label="Later queries served")
+        axes.set(xlim=(0, 1), ylim=(0, 1.02), xlabel="Threshold", xticks=[0, 0.25, 0.5, 0.75, 1])
         axes.set_yticks([0, 0.5, 1], ["0%", "50%", "100%"])
         axes.axvline(threshold, color=charts.INK, linewidth=1.2, linestyle=(0, (4, 3)))
         axes.legend(loc="lower left", bbox_to_anchor=(-0.1, 1), ncols=2)

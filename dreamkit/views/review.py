@@ -11,8 +11,10 @@ from markupsafe import Markup
 from dreamkit.plan import Plan, Proposal
 from dreamkit.runs.ballot import Ballot, State
 from dreamkit.views import pieces
-from dreamkit.views.plan import effect, group_title
+from dreamkit.views.plan import effect, group_title, moves
 from dreamkit.views.wording import count, shorten
+
+MANY_REMOVALS = 10
 
 
 class Standing(NamedTuple):
@@ -40,9 +42,27 @@ def groups(members: Mapping[str, Sequence[Proposal]], states: Mapping[str, State
 
 def _progress(tally: Counter[State]) -> str:
     order: tuple[State, ...] = ("open", "approved", "rejected", "skipped", "applied", "refused")
-    return " · ".join(
-        f"{tally[state]:,} {'to decide' if state == 'open' else state}" for state in order if tally[state]
+    parts = (f"{tally[state]:,} {'to decide' if state == 'open' else state}" for state in order if tally[state])
+    return " · ".join(part.replace(" ", "\N{NO-BREAK SPACE}") for part in parts)
+
+
+def keys(shown: Sequence[Proposal], *, paged: bool, grouped: bool) -> list[tuple[str, str]]:
+    """The keys that do something on this page, and what."""
+    conflicts = sum(proposal.kind == "conflict" for proposal in shown)
+    others = len(shown) - conflicts
+    every = (
+        ("j k", "move", shown),
+        ("y", "suggested", conflicts),
+        ("1 2", "side", conflicts),
+        ("a", "approve", others),
+        ("r", "reject" if others else "keep both", shown),
+        ("s", "skip", shown),
+        ("e", "edit", any(proposal.kind != "conflict" and (proposal.keep or proposal.text) for proposal in shown)),
+        ("A R", "page", paged and others),
+        ("n p", "turn", paged),
+        ("g", "group", grouped),
     )
+    return [(pressed, does) for pressed, does, is_due in every if is_due]
 
 
 def note(ballot: Ballot, proposal: Proposal) -> str:
@@ -62,10 +82,18 @@ def tally(ballot: Ballot, approved: Plan) -> Markup:
     states = Counter(ballot.states.values())
     waiting = states["approved"] - len(approved)
     parts = [
-        f"{len(approved):,} of {count(len(ballot.plan), 'proposal')} approved",
+        f"{len(approved):,} of {count(len(ballot.plan), 'proposal')} approved" if len(ballot.plan) else "",
         f"{states['open']:,} to decide" if states["open"] else "",
         f"{states['applied']:,} applied" if states["applied"] else "",
         f"{waiting:,} waiting for another proposal" if waiting else "",
     ]
     lead = f"Apply will {effect(approved) or 'change nothing'}." if len(approved) else "Nothing to apply."
-    return Markup("<b>{}</b><br>{}").format(lead, pieces.muted(" · ".join(filter(None, parts))))
+    return pieces.bar(pieces.bold(lead), _caution(approved)) + pieces.muted(" · ".join(filter(None, parts)))
+
+
+def _caution(approved: Plan) -> str:
+    """One bulk approval can cover most of a store, which a bare count does not convey."""
+    removed = sum(len(proposal.removed) for proposal in approved if not moves(proposal))
+    if not approved.loaded or removed < max(MANY_REMOVALS, approved.loaded / 4):
+        return ""
+    return pieces.badge(f"{removed / approved.loaded:.0%} of the store", "warn")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
@@ -12,7 +13,7 @@ from markupsafe import Markup
 from numpy.typing import NDArray
 
 from dreamkit.consolidate.tuning import THRESHOLDS, Threshold
-from dreamkit.plan import Proposal
+from dreamkit.plan import Plan, Proposal
 from dreamkit.views import charts, pieces
 from dreamkit.views.diffs import differing
 from dreamkit.views.plan import cards, reason_title
@@ -125,9 +126,14 @@ def comparison(counts: pd.DataFrame) -> Markup:
     return pieces.stack(heading, pieces.table(["Kind", *titles], rows, numeric=titles))
 
 
-def summary(proposals: int, safe: int, entered: int, left: int, *, saved: bool) -> Markup:
-    change = "These are the saved settings." if saved else f"Not saved: {entered:,} entered and {left:,} left."
-    return Markup("<b>{}, {:,} safe</b><br>{}").format(count(proposals, "proposal"), safe, pieces.muted(change))
+def summary(plan: Plan, entered: Plan, left: Plan, *, saved: bool) -> Markup:
+    """With the net change by kind: a memory that one check lets go may be claimed by the next."""
+    net = Counter(proposal.reason for proposal in entered)
+    net.subtract(proposal.reason for proposal in left)
+    kinds = ", ".join(f"{reason_title(reason)} {by:+,}".replace("-", "−") for reason, by in net.items() if by)
+    change = f"Not saved: {len(entered):,} entered and {len(left):,} left. {kinds}"
+    lead = f"{count(len(plan), 'proposal')}, {len(plan.safe()):,} safe"
+    return pieces.bar(pieces.bold(lead)) + pieces.muted("These are the saved settings." if saved else change)
 
 
 def suggestion(suggested: float | None, cut: float) -> Markup:

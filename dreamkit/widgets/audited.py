@@ -11,7 +11,7 @@ from dreamkit.runs.snapshots import take_routinely
 from dreamkit.settings import Settings
 from dreamkit.stores import opening
 from dreamkit.views.consolidate import early_findings
-from dreamkit.views.wording import count, short_path
+from dreamkit.views.wording import count
 from dreamkit.widgets.base import row
 from dreamkit.widgets.boot_files import BootFiles
 from dreamkit.widgets.sources import Source, SourceView
@@ -29,7 +29,7 @@ class AuditedView(SourceView):
         self._opened: object = None
         self.boot_files = BootFiles(self.reload)
         self.remedies = (self.boot_files,)
-        self.again_button = self.button("Audit again", self.reload)
+        self.again_button.description = "Audit again"
 
     def header(self, *buttons: ipw.Button) -> tuple[ipw.Widget, ...]:
         return row(self.caption, *buttons, self.boot_files.toggle_button, self.again_button), self.boot_files
@@ -48,7 +48,7 @@ class AuditedView(SourceView):
         memories = self.audit.memories
         facts = f"{count(len(memories), 'memory')} in {count(memories['scope'].nunique(), 'scope')}"
         limit = "" if store.can_rewrite else "no new text can be written: open the store by its config for that"
-        self.describe("The demo store" if self.source.is_demo else short_path(store.name), facts, limit)
+        self.describe(self.source.named(store.name, "store"), facts, limit)
 
     def _show_early(self, plan: Plan) -> None:
         self.interim.show(early_findings(plan))

@@ -159,8 +159,9 @@ def lines_box(placeholder: str, rows: int) -> ipw.Textarea:
     return ipw.Textarea(placeholder=placeholder, rows=rows, continuous_update=False, layout={"flex": "1 1 300px"})
 
 
-def dropdown(options: Sequence[Any], tooltip: str = "") -> ipw.Dropdown:
-    return ipw.Dropdown(options=options, tooltip=tooltip, layout={"width": "auto", "max_width": "260px"})
+def dropdown(options: Sequence[Any], name: str) -> ipw.Dropdown:
+    """The name is for screen readers alone: the stylesheet hides it."""
+    return ipw.Dropdown(options=options, description=name, layout={"width": "auto", "max_width": "260px"})
 
 
 def set_visible(widget: ipw.Widget, visible: bool) -> None:

@@ -18,7 +18,7 @@ from dreamkit.stores.markdown import SUFFIXES
 from dreamkit.views import budget as views
 from dreamkit.views import pieces
 from dreamkit.views.report import report
-from dreamkit.views.wording import count, short_path
+from dreamkit.views.wording import count
 from dreamkit.widgets.base import Html, row, set_visible
 from dreamkit.widgets.controls import SettingsForm, save_settings
 from dreamkit.widgets.export import Export
@@ -46,10 +46,6 @@ def choose_memory_file(source: Any = None) -> Source:
     return Source(MEMORY_FILE, source)
 
 
-def file_name(source: Source, path: Path) -> str:
-    return f"The demo’s {path.name}" if source.is_demo else short_path(path)
-
-
 def changes_the_plan(review: Review, planned_without: Collection[str]) -> bool:
     """Whether a reclaim or a conflict was rejected, or let back in, since planning; others then take its place."""
     contested = (proposal.id for proposal in review.plan if proposal.kind != "promote")
@@ -67,7 +63,6 @@ class BudgetView(SourceView):
         self.overview, self.outlook = Html(), Html()
         self.review = Review(on_change=self._reviewed)
         self.export = Export(lambda text: report(self.budget.file.path, settings=self.settings, text=text))
-        self.again_button = self.button("Read again", self.reload)
         self.save_button = self.button("Save settings", self._save)
         header = row(self.caption, self.save_button, self.again_button)
         self.arrange(header, self.form, self.overview, self.outlook, self.review, self.export)
@@ -87,6 +82,7 @@ class BudgetView(SourceView):
 
     def load(self) -> None:
         self.export.say()
+        self._saved = Settings.load()
         self._measure()
         self.review.resume()
 
@@ -96,7 +92,7 @@ class BudgetView(SourceView):
     def _measure(self) -> None:
         self.budget = measure_budget(self.source.value, settings=self._saved)
         file = self.budget.file
-        self.describe(file_name(self.source, file.path), count(len(file.entries), "entry"))
+        self.describe(self.source.named(file.path, file.path.name), count(len(file.entries), "entry"))
         self._draw()
 
     def _draw(self) -> None:

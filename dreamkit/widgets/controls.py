@@ -77,11 +77,11 @@ def save_settings(**sections: dict[str, Any]) -> str:
 
 def _control(spec: Field[Any]) -> ipw.Widget:
     low, high, choices = (spec.metadata.get(key) for key in ("low", "high", "choices"))
-    shared = {"layout": {"width": "100%"}, "tooltip": spec.name}
+    shared = {"layout": {"width": "100%"}}
     if isinstance(spec.default, bool):
         return ipw.Checkbox(description="On", indent=False, **shared)
     if choices:
-        return ipw.Dropdown(options=choices, **shared)
+        return ipw.Dropdown(options=choices, description=title_of(spec.name), **shared)
     if isinstance(spec.default, str):
         return ipw.Text(continuous_update=False, **shared)
     if low is None or high is None:

@@ -25,7 +25,7 @@ class DiaryView(Panel):
         super().__init__()
         self.promote = promote
         self.diary = Html()
-        self.dream_button = self.button("Dream now", self._dream, primary=True)
+        self.dream_button = self.button("Dream now", self._dream)
         self.database = text_box("Or list a dsh database, such as ~/.dsh/dreaming.db")
         self.watch(self.database, self._list)
         self._tables = {

@@ -13,7 +13,7 @@ from dreamkit.runs.unattended.counting import store_facts
 from dreamkit.runs.unattended.gates import Facts, verdicts
 from dreamkit.stores import opening
 from dreamkit.views import history, pieces
-from dreamkit.widgets.base import Html, set_visible
+from dreamkit.widgets.base import Html, row, set_visible
 from dreamkit.widgets.changes import Changes
 from dreamkit.widgets.runs import RunList
 from dreamkit.widgets.sources import Source, SourceView
@@ -30,7 +30,8 @@ class HistoryView(SourceView):
         self.gates, self._unwatched = Html(), Html()
         titles = ("What did last night’s dream do?", "Runs", "Unattended")
         first, second, third = (Html(Markup("<h2>{}</h2>").format(title)) for title in titles)
-        self.arrange(first, self._unwatched, self.changes, second, self.run_list, third, self.gates)
+        header = row(self.caption, self.again_button)
+        self.arrange(header, first, self._unwatched, self.changes, second, self.run_list, third, self.gates)
 
     @property
     def comparison(self) -> Comparison | None:
@@ -52,6 +53,7 @@ class HistoryView(SourceView):
             self._unwatched.show(pieces.notice(str(error)))
         set_visible(self.changes, not self._unwatched.value)
         self.run_list.fill(store)
+        self.describe(self.source.named(store.name, "store"))
         now, given, address = moment(), self.source.value, store.address
         target = given if isinstance(given, str) else address.get("pi") or address.get("config") or address["location"]
         # A file that is gone has no memories to count, yet its history is wanted most of all.

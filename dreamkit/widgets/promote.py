@@ -25,7 +25,7 @@ from dreamkit.views.diffs import file_diff
 from dreamkit.views.report import Report, report
 from dreamkit.views.wording import count
 from dreamkit.widgets.base import Html, between_handlers, dropdown, lines_box, row, set_visible
-from dreamkit.widgets.budget import changes_the_plan, file_name
+from dreamkit.widgets.budget import changes_the_plan
 from dreamkit.widgets.controls import SettingsForm, save_settings
 from dreamkit.widgets.export import Export
 from dreamkit.widgets.review import Event, Review
@@ -86,7 +86,6 @@ class PromoteView(SourceView):
         self.recall_button = self.button("Recall again", self.reload)
         self.save_button = self.button("Save settings", self._save)
         self._asking = row(Html("Queries, one a line"), self.queries, self.recall_button)
-        self.again_button = self.button("Read again", self.reload)
         self.export = Export(self._report)
         self.judging: Thread | None = None
         """Reads the remaining candidates after the view has appeared, so that no slider waits for a model."""
@@ -123,6 +122,7 @@ class PromoteView(SourceView):
 
     def load(self) -> None:
         self.export.say()
+        self._saved = Settings.load()
         self._explained = self.ranking.page = 0
         self._score(self.recalls.value)
         self.review.resume()
@@ -130,7 +130,7 @@ class PromoteView(SourceView):
     def _score(self, recalls: Any) -> None:
         self.promotion = score_recalls(recalls, self.into.value, settings=self.settings)
         file = self.promotion.file
-        self.describe(file_name(self.into, file.path), count(len(file.entries), "entry"))
+        self.describe(self.into.named(file.path, file.path.name), count(len(file.entries), "entry"))
         set_visible(self._asking, self.promotion.recall.is_asked)
         self.redraw()
         for follower in self.followers:
@@ -160,7 +160,7 @@ class PromoteView(SourceView):
         self.summary.show(views.summary(outcome))
         self._explain(self._explained)
         backtest = views.backtest(self.promotion.backtest(settings), settings.promote.threshold)
-        self.charts.show(pieces.columns(views.funnel(outcome), backtest))
+        self.charts.show(pieces.columns(views.funnel(outcome), backtest) if outcome.candidates else "")
         # The demo's recalls are invented, and must never reach a person's own file.
         self._is_trial = self.recalls.is_demo and not self.promotion.file.path.is_relative_to(
             demo.workspace().resolve()

@@ -23,6 +23,7 @@ _STATES = [("Any decision", ""), ("To decide", "open")] + [
     (state.capitalize(), state) for state in ("approved", "rejected", "skipped", "applied", "refused")
 ]
 _SAFETY = [("Safe or not", (True, False)), ("Safe", (True,)), ("Your call", (False,))]
+_SCORES = [("Any score", 0), *((f"{least:.2f} and up", least) for least in (0.6, 0.7, 0.8, 0.9, 0.95, 0.99))]
 _ORDERS: dict[str, Callable[[Proposal], Any] | None] = {
     "By group": None,
     "Lowest score first": lambda proposal: proposal.score,
@@ -40,9 +41,10 @@ class ProposalList(Surface):
         self.search = text_box("Search texts, reasons and scopes", each_key=True)
         self.state = dropdown(_STATES, "Decision")
         self.safety = dropdown(_SAFETY, "Safety")
+        self.score = dropdown(_SCORES, "Least score")
         self.order = dropdown(list(_ORDERS), "Order")
         self.size = dropdown([(f"{size} a page", size) for size in PAGE_SIZES], "Page size")
-        controls = (self.search, self.state, self.safety, self.order, self.size)
+        controls = (self.search, self.state, self.safety, self.score, self.order, self.size)
         self.filters = row(*(panel.watch(control, lambda: self.select(self.group)) for control in controls))
         self.group, self.page = "", 0
         self.refusals: dict[str, str] = {}
@@ -92,6 +94,9 @@ class ProposalList(Surface):
         words = self.search.value.casefold().split()
         found = self._groups[self.group] if self.group else [p for group in self._groups.values() for p in group]
         found = [p for p in found if state in ("", states[p.id]) and p.safe in safe]
+        if least := self.score.value:
+            # As the cards show it.
+            found = [p for p in found if round(p.score, 2) >= least]
         if words:
             found = [p for p in found if all(word in self._haystack(p) for word in words)]
         key = _ORDERS[self.order.value]
@@ -114,13 +119,14 @@ class ProposalList(Surface):
             total=total,
             approvable=any(proposal.kind != "conflict" for proposal in self.matching),
             pager=pieces.pager(self.page, size, total),
+            keys=review.keys(shown, paged=total > size, grouped=len(self._groups) > 1),
             can_take_back=self.ballot.can_take_back,
         )
         self.show(html)
 
     @property
     def _filtered(self) -> bool:
-        return bool(self.search.value.strip() or self.state.value or self.safety.index)
+        return bool(self.search.value.strip() or self.state.value or self.safety.index or self.score.value)
 
     def _haystack(self, proposal: Proposal) -> str:
         if proposal.id not in self._haystacks:

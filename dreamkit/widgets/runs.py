@@ -11,7 +11,7 @@ from dreamkit.runs.run import Run, list_runs, load_run
 from dreamkit.stores.base import Store
 from dreamkit.views import history
 from dreamkit.views.runs import purged
-from dreamkit.widgets.base import Html, Panel, dropdown, row, set_visible
+from dreamkit.widgets.base import Html, Panel, dropdown, row
 from dreamkit.widgets.surface import Surface
 from dreamkit.widgets.table import Paged
 
@@ -54,7 +54,6 @@ class RunList(Panel):
         self.table.fill(self.runs, keep_page=True)
         self.details.show(history.run_details(run) if run else "")
         self.changes.fill(changes, keep_page=is_same)
-        set_visible(self.changes, bool(changes))
 
     def _draw_runs(self, runs: Sequence[Run]) -> str:
         return history.run_table(runs, self.opened)

@@ -74,6 +74,10 @@ class Source(Panel):
         """All that a run without a browser shows of its source."""
         return f"<{self.kind.label}: {'the demo' if self.is_demo else self._shown or type(self.value).__name__}>"
 
+    def named(self, location: str | Path, demo_part: str) -> str:
+        """What a caption calls it."""
+        return f"The demo’s {demo_part}" if self.is_demo else short_path(location)
+
     def follow(self, callback: Callable[[], object]) -> None:
         self._followers.append(callback)
 
@@ -171,6 +175,7 @@ class SourceView(Panel):
         """Shown in place of the view while it loads."""
         self.caption = Html(grow=True)
         """Says what was read, and when."""
+        self.again_button = self.button("Read again", self.reload)
         self.remedies: tuple[ipw.Widget, ...] = ()
         """Shown in place of the view if it fails to load."""
         self.dependants: list[ipw.Widget] = []

@@ -43,6 +43,7 @@ function render({ model, el }) {
   function press(button) {
     const act = [button.dataset.act, button.dataset.value];
     if ("submit" in button.dataset) act.push(button.closest("[data-row]").querySelector("textarea").value);
+    decidedLast = null;
     turning = act[0] === "page" || act[0] === "group";
     model.send({ act, edition: model.get("edition") });
   }
@@ -55,6 +56,7 @@ function render({ model, el }) {
   }
 
   function move(step) {
+    decidedLast = null;
     const next = rows()[rows().indexOf(focusedRow()) + step];
     if (next) next.focus();
     else if (focusedRow()) turnPage(step > 0 ? "n" : "p", step > 0 ? 0 : -1);
@@ -65,6 +67,8 @@ function render({ model, el }) {
     const own = focusedRow()?.querySelector(selector);
     const button = own ?? [...root.querySelectorAll(selector)].find((other) => !other.closest("[data-row]"));
     if (!button) return false;
+    // A key meant for the next page must not overturn the decision just made on this one.
+    if (own && (decidedLast || landing !== null)) return true;
     if (button.dataset.act === "group") landing = 0;
     press(button);
     if (own?.getAttribute("aria-pressed") === "false" && focusedRow() === rows().at(-1)) decidedLast = focusedRow();

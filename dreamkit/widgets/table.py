@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from dreamkit.views import pieces
-from dreamkit.widgets.base import Panel
+from dreamkit.widgets.base import Panel, set_visible
 from dreamkit.widgets.surface import Surface
 
 
@@ -20,7 +20,7 @@ class Paged(Surface):
     handlers
         For the `pieces.action` buttons in that HTML.
     empty
-        What to say when there are no items.
+        What to say when there are no items; by default the list then takes no room.
     """
 
     def __init__(
@@ -30,7 +30,7 @@ class Paged(Surface):
         handlers: Mapping[str, Callable[..., object]] | None = None,
         *,
         size: int = 15,
-        empty: str = "Nothing to show",
+        empty: str = "",
     ) -> None:
         super().__init__(panel, {"page": lambda page: self.turn_to(int(page)), **(handlers or {})})
         self._draw, self._size, self._empty = draw, size, empty
@@ -46,6 +46,7 @@ class Paged(Surface):
         self.page = clamped(page, self._size, total)
         shown = self.items[self.page * self._size : (self.page + 1) * self._size]
         self.show(self._draw(shown) if total else pieces.empty(self._empty), pieces.pager(self.page, self._size, total))
+        set_visible(self, bool(total or self._empty))
 
 
 def clamped(page: int, size: int, total: int) -> int:

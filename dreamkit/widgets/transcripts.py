@@ -20,7 +20,6 @@ from dreamkit.transcripts.projects import project_of, projects_in
 from dreamkit.transcripts.reading import Transcripts, read_for, survey
 from dreamkit.views import distill, mine, pieces
 from dreamkit.views.transcripts import reading
-from dreamkit.views.wording import short_path
 from dreamkit.widgets.base import Html, Panel, dropdown, label, row, set_visible, text_box
 from dreamkit.widgets.budget import MEMORY_FILE
 from dreamkit.widgets.paths import typed_path
@@ -72,7 +71,6 @@ class TranscriptsView(SourceView):
         self.focus = text_box("Focus on a topic, such as deploy")
         self.dream, self.distill = _Dream(self), _Distill(self)
         self.tabs = ipw.Tab([self.dream, self.distill], titles=["Dream", "Distill"])
-        self.again_button = self.button("Read again", self.reload)
         choices = row(label("Project"), self.project, self.focus, toolbar=True)
         self.arrange(row(self.caption, self.again_button), choices, self.tabs)
         self.settings = Settings()
@@ -100,7 +98,7 @@ class TranscriptsView(SourceView):
         roots = [(str(root), str(root)) for root in projects_in(self._found)]
         self.project.options = [self.project.options[0], *roots, ("All projects", _ALL)]
         self.project.value = chosen if chosen in dict(self.project.options).values() else _OWN
-        self.describe("The demo’s transcripts" if self.source.is_demo else short_path(self.source.value))
+        self.describe(self.source.named(self.source.value, "transcripts"))
         self._read()
 
     def _read(self) -> None:
@@ -157,19 +155,10 @@ class _Dream(_Tab):
     def __init__(self, view: TranscriptsView) -> None:
         super().__init__(view)
         self.report = Html()
-        self.skipped = Paged(self, mine.skipped_table, size=8, empty="Nothing was skipped")
-        self.entries = Paged(self, mine.entries_table, size=8, empty="The file has no entries yet")
-        self.arrange(
-            *(row(label("Days"), self.days, self.summary), self.status, self.review),
-            *(Html(pieces.heading("Skipped", "Found, but not proposed.")), self.skipped),
-            *(
-                Html(
-                    pieces.heading("Existing entries", "What was said behind each. Finding no quote disproves nothing.")
-                ),
-                self.entries,
-                self.report,
-            ),
-        )
+        self.skipped, self.entries = Paged(self, mine.skipped_table, size=8), Paged(self, mine.entries_table, size=8)
+        self._nothing = Html(pieces.empty("Nothing new to remember", "Look further back, or widen the focus."))
+        days = row(label("Days"), self.days, self.summary)
+        self.arrange(days, self.status, self._nothing, self.review, self.skipped, self.entries, self.report)
 
     def draw(self) -> None:
         given = self._given(mine_days=self.days.value)
@@ -179,7 +168,8 @@ class _Dream(_Tab):
         self._offer(plan)
         self.skipped.fill([candidate for candidate in plan.extras["candidates"] if candidate["skipped"]])
         self.entries.fill(plan.extras["entries"])
-        self.report.show(mine.report(plan))
+        self.report.show(mine.report(plan) if len(plan) else "")
+        set_visible(self._nothing, not (len(plan) or self.review.runs))
 
 
 class _Distill(_Tab):

@@ -39,6 +39,7 @@ class TuneView(AuditedView):
         sliders = list(tuning.THRESHOLDS)
         others = [spec.name for spec in fields(ConsolidateSettings) if spec.name not in (*sliders, "boot_files")]
         self.form = SettingsForm(self, ConsolidateSettings(), self._moved, sliders, folded=others)
+        self.form.add_class("dk-close")
         self._section = self.form.section
         self.threshold = sliders[0]
         """The setting that is charted."""
@@ -52,7 +53,7 @@ class TuneView(AuditedView):
         self.save_button = self.button("Save settings", self._save, primary=True)
         self.arrange(
             *self.header(),
-            row(self.summary, self.reset_button, self.save_button, toolbar=True),
+            row(self.summary, self.reset_button, self.save_button, toolbar=True).add_class("dk-sticky"),
             self.form,
             self.tabs,
             self.charts,
@@ -109,13 +110,12 @@ class TuneView(AuditedView):
         self.save_button.disabled = self.reset_button.disabled = saved
         self._section, self.plan = self.form.section, self.audit.plan(self.tuned)
         entered, left = tuning.moved(self._saved_plan, self.plan)
-        self.summary.show(tune.summary(len(self.plan), len(self.plan.safe()), len(entered), len(left), saved=saved))
+        self.summary.show(tune.summary(self.plan, entered, left, saved=saved))
         self.counts.show(
             tune.comparison(tuning.counts({"Now": self.plan, "Saved": self._saved_plan, **self._preset_plans}))
         )
-        for pages, plan in ((self.entered, entered), (self.left, left)):
-            pages.fill(plan.proposals)
-            set_visible(pages, len(plan) > 0)
+        self.entered.fill(entered.proposals)
+        self.left.fill(left.proposals)
 
     def _draw_threshold(self) -> None:
         name = self.threshold = self.threshold if self.threshold in self._in_use else self._in_use[0]
@@ -149,4 +149,4 @@ class TuneView(AuditedView):
         message = save_settings(consolidate={name: getattr(self.form.section, name) for name in self.form.controls})
         self.settings, self._saved_plan = self.tuned, self.plan
         self._replan()
-        self.say(message, "good")
+        self.say(f"{message} In one that is already open, press Audit again.", "good")

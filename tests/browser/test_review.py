@@ -97,7 +97,9 @@ def test_deciding_the_last_of_a_page_turns_it_and_one_key_keeps_the_suggested_si
     notebook = lab.open("consolidate", tmp_path / "export.json")
     notebook.text("Why").click()
     for decided in range(1, 13):
-        notebook.page.keyboard.press("y")
+        # The tenth is followed at once by a key that is too early for the next page.
+        press = "keys => keys.forEach(key => document.activeElement.dispatchEvent(new KeyboardEvent('keydown', key)))"
+        notebook.page.evaluate(press, [{"key": key, "bubbles": True} for key in ("yr" if decided == 10 else "y")])
         expect(notebook.text(f"{decided} of 12 proposals approved")).to_be_visible()
         if decided == 10:
             expect(notebook.text("11–12 of 12")).to_be_visible()

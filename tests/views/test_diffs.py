@@ -49,3 +49,7 @@ def test_a_file_diff_numbers_lines_skips_the_unchanged_and_masks_secrets():
 
 def test_equal_files_say_so():
     assert "No change" in file_diff("a\n", "a\n")
+
+
+def test_shared_markdown_does_not_make_two_texts_alike():
+    assert differing("**Port**: none", "**Owner**: Ana") == "**Port**: none"

@@ -20,7 +20,8 @@ def markup(widget):
     """The HTML of everything that the widget shows."""
     if widget.layout.display == "none" or "dk-stylesheet" in widget._dom_classes:
         return ""
-    own = getattr(widget, "html", None) or getattr(widget, "description", "") or getattr(widget, "value", "")
+    label = "" if hasattr(widget, "options") else getattr(widget, "description", "")
+    own = getattr(widget, "html", None) or label or getattr(widget, "value", "")
     return " ".join([own if isinstance(own, str) else "", *map(markup, getattr(widget, "children", ()))])
 
 

@@ -108,6 +108,14 @@ def test_a_bulk_decision_covers_only_the_group_and_can_be_taken_back(desk):
     assert ids(dk.review(desk.everything).approved) == [desk.safe.id]
 
 
+def test_a_bulk_approval_that_removes_much_of_the_store_says_so(desk):
+    desk.write({f"n{n}": f"Note {n}" for n in range(40)})
+    review = dk.review(replace(desk.plan(*(desk.proposal("prune", "stale", f"n{n}") for n in range(30))), loaded=40))
+    assert "of the store" not in shown(review.tally)
+    review.list.act("approve_all", "")
+    assert "75% of the store" in shown(review.tally)
+
+
 def test_decisions_survive_a_restart(desk):
     first = dk.review(desk.everything)
     first.list.act("reject", desk.safe.id)
@@ -198,6 +206,9 @@ def test_filters_search_and_pages(desk):
     review.list.order.value = "Highest score first"
     review.list.state.value = "open"
     assert ids(review.list.matching)[:2] == ["p94", "p93"]
+    review.list.score.value = 0.9
+    review.list.act("approve_all", "")
+    assert ids(review.approved) == [desk.safe.id, "p90", "p91", "p92", "p93", "p94"]
     review.list.state.value = "rejected"
     assert "No proposal matches" in shown(review)
 

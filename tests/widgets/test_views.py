@@ -10,7 +10,7 @@ import pytest
 
 from dreamkit import demo
 from dreamkit.settings import Settings
-from dreamkit.widgets import AuditView, ConsolidateView, TuneView, choose_store
+from dreamkit.widgets import AuditView, ConsolidateView, HistoryView, TuneView, choose_store
 from tests.llm_mock import MockLlm
 from tests.widgets.conftest import TOKEN
 from tests.widgets.helpers import markup, open_widgets, shown
@@ -116,7 +116,7 @@ def test_a_slider_plans_again_and_save_is_read_by_the_other_notebooks(export):
     before, view = export.read_bytes(), loaded(TuneView, export)
     view.form.controls["stale_days"].value = 300
     assert view.threshold == "stale_days"
-    assert "0 entered and 1 left" in shown(view.summary)
+    assert "0 entered and 1 left. Stale −1" in shown(view.summary)
     assert "piano" in shown(view.left)
     assert "cut 300" in shown(view.charts)
     Settings().change(promote={"threshold": 0.7}).save()
@@ -277,3 +277,10 @@ def test_one_stores_report_is_not_offered_under_another(export, tmp_path):
     (tmp_path / "MEMORY.md").write_text("# Notes\n")
     view.source.choose(tmp_path / "MEMORY.md")
     assert "Download" not in shown(view)
+
+
+def test_history_finds_a_run_made_elsewhere_when_it_reads_again(export):
+    history = loaded(HistoryView, export)
+    loaded(ConsolidateView, export).review.apply_button.click()
+    history.again_button.click()
+    assert len(history.runs) == 1

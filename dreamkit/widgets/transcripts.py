@@ -168,7 +168,7 @@ class _Dream(_Tab):
         self._offer(plan)
         self.skipped.fill([candidate for candidate in plan.extras["candidates"] if candidate["skipped"]])
         self.entries.fill(plan.extras["entries"])
-        self.report.show(mine.report(plan) if len(plan) else "")
+        self.report.show(mine.report(plan))
         set_visible(self._nothing, not (len(plan) or self.review.runs))
 
 

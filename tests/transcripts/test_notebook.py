@@ -62,6 +62,7 @@ def test_focus_and_days_narrow_the_tabs(workspace):
     view = opened()
     view.focus.value = "release"
     assert (len(view.dream.review.plan), len(view.distill.review.plan)) == (0, 1)
+    assert "Nothing new to remember" in shown(view.dream)
     view.distill.days.value = 7
     assert "Nothing recurs" in shown(view.distill)
 

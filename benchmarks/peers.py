@@ -15,8 +15,8 @@ from pathlib import Path
 from typing import Any
 
 EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
-ENTAILMENT = "cross-encoder/nli-MiniLM2-L6-H768"
-SAMPLE = 1024
+ENTAILMENT = "cross-encoder/nli-deberta-v3-xsmall"
+SAMPLE, TRIES = 1024, 3
 
 
 def run(python: str, job: str, data: Any) -> Any:
@@ -44,7 +44,7 @@ def static_pass(texts: list[str]) -> float:
     """The least seconds that SemHash takes in three passes, with a static model that is already loaded."""
     model, semhash = import_module("model2vec.distill").distill(EMBEDDER), import_module("semhash").SemHash
     seconds = []
-    for _ in range(3):
+    for _ in range(TRIES):
         start = time.perf_counter()
         semhash.from_records(texts, model=model).self_deduplicate()
         seconds.append(time.perf_counter() - start)

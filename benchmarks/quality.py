@@ -1,33 +1,31 @@
 """How well plans match labelled stores, beside the `pi` preset and SemHash.
 
-python -m benchmarks.quality [FOLDER] [--held-out] [--peers PYTHON] [--mistakes]
+python -m benchmarks.quality [FOLDER] [--peers PYTHON] [--mistakes]
 """
 
 from __future__ import annotations
 
 import argparse
+import json
 import random
 import uuid
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime, timedelta
 from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
-from unittest import mock
 
 import pandas as pd
 
 from benchmarks import peers
 from dreamkit.consolidate.audit import audit
-from dreamkit.consolidate.pairs import fit, labelled, network
+from dreamkit.consolidate.pairs import labelled
+from dreamkit.consolidate.pairs.columns import CONFLICT, FIRST_COVERS, OVERLAP, SAME, SECOND_COVERS
 from dreamkit.consolidate.pairs.labelled import Labelled
-from dreamkit.consolidate.pairs.network import CONFLICT, FIRST_COVERS, OVERLAP, SAME, SECOND_COVERS, Weights
 from dreamkit.settings import Settings
 
-LABELLED = Path(__file__).parent.parent / "data" / "labelled"
-FOLDS = 5
+DATA = Path(__file__).parent.parent / "data"
 Pair = tuple[int, int]
 
 
@@ -125,24 +123,16 @@ def semhash(python: str, stores: Sequence[Labelled]) -> Planner:
     return lambda store: [Call("duplicate", sorted(group), group[1:]) for group in groups[store.name]]
 
 
-def held_out(stores: Sequence[Labelled]) -> Planner:
-    """Plans each store with weights that were fitted without it. Junk is still judged by the shipped weights."""
-    examples = fit.examples(stores)
-    ordered = sorted(stores, key=_set_of)
-    fold_of = {store.name: at % FOLDS for at, store in enumerate(ordered)}
-    fitted = [fit.fit([part for part in examples if fold_of[part.store.name] != fold]) for fold in range(FOLDS)]
-
-    def plan(store: Labelled) -> list[Call]:
-        with using(fitted[fold_of[store.name]]):
-            return planner(Settings())(store)
-
-    return plan
+def wrongly_safe(pairs: Sequence[Sequence[str]], settings: Settings) -> list[Sequence[str]]:
+    """Those of some pairs of different claims that are merged unattended, each pair being a store of its own."""
+    rows = [(f"{at}.{side}", text, str(at)) for at, pair in enumerate(pairs) for side, text in enumerate(pair)]
+    plan = audit(pd.DataFrame(rows, columns=["id", "memory", "user_id"]), settings=settings).plan()
+    return [pairs[int(float(p.memory_ids[0]))] for p in plan.safe() if p.kind == "merge"]
 
 
-@contextmanager
-def using(weights: Weights) -> Iterator[None]:
-    with mock.patch.object(network, "shipped", lambda: weights):
-        yield
+def traps(folder: Path) -> list[list[str]]:
+    file = folder / "traps.jsonl"
+    return [json.loads(line)["texts"] for line in file.read_text("utf-8").splitlines()] if file.exists() else []
 
 
 def score(stores: Sequence[Labelled], plan: Planner) -> dict[str, Tally]:
@@ -185,15 +175,12 @@ def _share(part: int, whole: int) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", nargs="?", type=Path, default=LABELLED)
-    parser.add_argument("--held-out", action="store_true", help="also refit, leaving whole stores out")
+    parser.add_argument("folder", nargs="?", type=Path, default=DATA / "unseen")
     parser.add_argument("--peers", metavar="PYTHON", help="an interpreter that has SemHash")
     parser.add_argument("--mistakes", action="store_true", help="print every wrong call")
     options = parser.parse_args()
     stores = labelled.load(options.folder)
     planners = {"dreamkit": planner(Settings())}
-    if options.held_out:
-        planners["dreamkit, stores left out"] = held_out(stores)
     planners["pi preset"] = planner(Settings.preset("pi"))
     planners["pi preset, all applied"] = planner(Settings.preset("pi"), literally=True)
     if options.peers:
@@ -203,6 +190,9 @@ def main() -> None:
             print(
                 *tally.mistakes * options.mistakes, f"{method}; {name}: {tally.figures(name == 'extracted')}", sep="\n"
             )
+    if pairs := traps(options.folder):
+        wrong = [" | ".join(pair) for pair in wrongly_safe(pairs, Settings())]
+        print(*wrong * options.mistakes, f"dreamkit; traps wrongly safe: {len(wrong)} of {len(pairs)}", sep="\n")
 
 
 if __name__ == "__main__":

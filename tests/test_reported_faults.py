@@ -241,7 +241,7 @@ def test_projects_are_never_merged(tmp_path):
 
 
 def test_a_paraphrase_without_shared_words_is_found_and_left_to_a_person():
-    [merge] = plan_of("Priya cannot eat shrimp because of an allergy", "Priya is allergic to prawns")
+    [merge] = plan_of("Priya gets queasy whenever she rides in a car", "Priya is prone to motion sickness")
     assert (merge.kind, merge.safe) == ("merge", False)
 
 

@@ -18,8 +18,8 @@ from dreamkit.consolidate import evidence, grouping
 from dreamkit.consolidate.checks import check
 from dreamkit.consolidate.conflicts import Arbiter
 from dreamkit.consolidate.evidence import Evidence
-from dreamkit.consolidate.merges import Merger
-from dreamkit.consolidate.pairs import judge
+from dreamkit.consolidate.merges import FEW_COPIES, Merger
+from dreamkit.consolidate.pairs.columns import SHOWN
 from dreamkit.consolidate.pi import PiRules
 from dreamkit.consolidate.stale import Ages
 from dreamkit.consolidate.statements import Statements
@@ -33,8 +33,6 @@ from dreamkit.stores.base import Store
 _SURE_CONFLICT = 0.85
 """A conflict this clear claims its memories before a merge can."""
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
-_FEW_COPIES = 3
-"""More copies than this are merged first, and a conflict that they are in waits for the next audit."""
 
 
 def audit(
@@ -81,6 +79,9 @@ def _collecting_seldom() -> Iterator[None]:
     try:
         yield
     finally:
+        if not gc.get_freeze_count():
+            gc.freeze()  # Thawing files them with the oldest objects, unsearched.
+            gc.unfreeze()
         gc.set_threshold(*usual)
 
 
@@ -126,7 +127,7 @@ class Audit(Displayed):
         texts = np.array(statements.texts, dtype=object)
         sides = {"first": ids[found.first], "second": ids[found.second]}
         sides |= {"first_text": texts[found.first], "second_text": texts[found.second]}
-        scores = pd.DataFrame(found.verdicts.astype(float).round(3), columns=list(judge.COLUMNS))
+        scores = pd.DataFrame(found.verdicts[:, : len(SHOWN)].astype(float).round(3), columns=list(SHOWN))
         frame = pd.DataFrame(sides, dtype="str").assign(duplicate=found.merge).join(scores)
         return frame.astype({"first_proven": bool, "second_proven": bool})
 
@@ -166,7 +167,7 @@ class Audit(Displayed):
 
     @cached_property
     def _pi_merger(self) -> Merger:
-        return Merger(self.statements, self.pi.evidence, self.store.can_rewrite)
+        return Merger(self.statements, self.pi.evidence.proving(self.evidence.proven), self.store.can_rewrite)
 
     def _taken(self, found: _Claims) -> set[int]:
         number_of = self.statements.number_of
@@ -186,7 +187,7 @@ class Audit(Displayed):
         taken, rows = self._taken(found), self.statements.rows
         if at_least:
             taken.update(self.evidence.centres)
-            taken.update(number for number in self.statements.repeated if len(rows(number)) > _FEW_COPIES)
+            taken.update(number for number in self.statements.repeated if len(rows(number)) > FEW_COPIES)
         groups = grouping.timelines(self.evidence, settings.conflict_threshold, taken)
         return [p for group in groups if self._arbiter.score(group) >= at_least for p in self._arbiter.proposals(group)]
 

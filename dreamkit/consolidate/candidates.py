@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from dreamkit.consolidate.pairs import neighbours
+from dreamkit.consolidate.pairs import likeness, neighbours
 from dreamkit.consolidate.pairs.neighbours import Links
 from dreamkit.consolidate.statements import Place
 from dreamkit.language import models
@@ -95,11 +95,14 @@ class Finder:
     def _vectors(self, numbers: np.ndarray, model: str) -> np.ndarray:
         """A row for every statement, filled at least for `numbers`."""
         if model not in self._read:
-            self._read[model] = np.zeros((len(self.texts), models.DIMENSIONS), np.int8), np.zeros(len(self.texts), bool)
+            self._read[model] = (
+                np.zeros((len(self.texts), likeness.WIDTHS[model]), np.int8),
+                np.zeros(len(self.texts), bool),
+            )
         vectors, filled = self._read[model]
         if len(due := numbers[~filled[numbers]]):
             texts = [self.texts[number] for number in due.tolist()]
-            vectors[due] = models.whole_vectors(texts, model, keys=self.keys[due], executor=self._executor)
+            vectors[due] = likeness.vectors(texts, model, keys=self.keys[due], executor=self._executor)
             filled[due] = True
         return vectors
 

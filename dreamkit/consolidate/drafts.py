@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from rapidfuzz.distance import Prefix
 
-from dreamkit.consolidate.pairs.proof import plain
+from dreamkit.consolidate.pairs.safety.proof import plain
 from dreamkit.language.words import HAN, word_set
 
 _SENTENCE_END = re.compile(r"(?<=[a-z)][.!?]) +(?=[A-Z])|(?<=[。！？])")

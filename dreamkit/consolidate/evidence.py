@@ -12,11 +12,12 @@ import numpy as np
 
 from dreamkit.consolidate import candidates
 from dreamkit.consolidate.candidates import Finder
-from dreamkit.consolidate.pairs import crowding, details, judge, neighbours
+from dreamkit.consolidate.pairs import agreement, columns, crowding, details, neighbours
+from dreamkit.consolidate.pairs.columns import CONFLICT, FIRST_COVERS, OVERLAP, SAME, SECOND_COVERS
 from dreamkit.consolidate.pairs.neighbours import Links
-from dreamkit.consolidate.pairs.network import CONFLICT, FIRST_COVERS, OVERLAP, SAME, SECOND_COVERS
+from dreamkit.consolidate.pairs.verdicts import verdicts
 from dreamkit.consolidate.statements import Place
-from dreamkit.language import models
+from dreamkit.language import entailment
 from dreamkit.language.threads import plain_blas
 
 COVERED = 0.5
@@ -45,13 +46,20 @@ class Evidence:
 
     @classmethod
     def none(cls) -> Evidence:
-        return cls(*candidates.joined([]), np.zeros((0, len(judge.COLUMNS))), np.zeros(0), np.zeros(0))
+        return cls(*candidates.joined([]), np.zeros((0, columns.WIDTH)), np.zeros(0), np.zeros(0))
 
     def doubting(self, by_hand: np.ndarray) -> Evidence:
         """A person who wrote two entries under one heading most likely meant two things."""
         both = by_hand[self.first] & by_hand[self.second]
         merge, conflict = (crowding.doubted(scores, both) for scores in (self.merge, self.conflict))
         return replace(self, merge=merge, conflict=conflict)
+
+    def proving(self, proven: frozenset[tuple[int, int]]) -> Evidence:
+        """With the results of the safe test taken from a fuller audit, which knows the pairs' surroundings."""
+        pairs = zip(self.first.tolist(), self.second.tolist(), strict=True)
+        rows = self.verdicts.copy()
+        rows[:, columns.PROVEN] += np.array([((a, b) in proven, (b, a) in proven) for a, b in pairs]).reshape(-1, 2)
+        return replace(self, verdicts=rows)
 
     def above(self, scores: np.ndarray, threshold: float) -> dict[tuple[int, int], float]:
         """The pairs that reach a score, best first."""
@@ -68,7 +76,7 @@ class Evidence:
         merging = rows[:, :CONFLICT].sum(axis=1, keepdims=True).clip(1e-6)
         shares = (rows[:, [FIRST_COVERS, SECOND_COVERS]] + rows[:, [SAME]]) / merging
         # Unless the models saw one text in the other, a draft that keeps both is the better offer.
-        shares[(rows[:, judge.UNMATCHED] > _MOSTLY_MATCHED) & ~(rows[:, judge.ENTAILMENT] >= 0.5)] = 0
+        shares[(rows[:, columns.UNMATCHED] > _MOSTLY_MATCHED) & ~(rows[:, columns.ENTAILMENT] >= 0.5)] = 0
         first, second = self.first[related].tolist(), self.second[related].tolist()
         return dict(zip(zip(first + second, second + first, strict=True), shares.T.ravel().tolist(), strict=True))
 
@@ -86,7 +94,7 @@ class Evidence:
     @cached_property
     def proven(self) -> frozenset[tuple[int, int]]:
         """Each (keeper, other) that passes the safe test."""
-        forth, back = (self.verdicts[:, column] > 0 for column in (judge.FIRST_PROVEN, judge.SECOND_PROVEN))
+        forth, back = (self.verdicts[:, column] > 0 for column in (columns.FIRST_PROVEN, columns.SECOND_PROVEN))
         keepers = np.append(self.first[forth], self.second[back]).tolist()
         return frozenset(zip(keepers, np.append(self.second[forth], self.first[back]).tolist(), strict=True))
 
@@ -106,14 +114,22 @@ def gather(
             break
     found.add(candidates.completing(found.related(), places, finder.centre))
     first, second = found.links
-    used = [*finder.models, *[models.ENTAILMENT] * bool((finder.english[first] & finder.english[second]).any())]
+    restated = agreement.proven(texts, keys, found.links, found.rows, executor)
+    found.rows[:, columns.PROVEN] += restated
+    used = [*finder.models, *_entailment_models(found.rows), *[entailment.STRICT] * bool(restated.any())]
     return Evidence(first, second, found.rows, *found.scores(), tuple(used), found.centres())
+
+
+def _entailment_models(rows: np.ndarray) -> list[str]:
+    is_english = rows[:, columns.MULTILINGUAL] == 0
+    has_read_others = bool(rows[~is_english, columns.IN_FULL].any())
+    return [entailment.QUICK] * bool(is_english.any()) + [entailment.MULTILINGUAL] * has_read_others
 
 
 class _Verdicts:
     def __init__(self, texts: Sequence[str], keys: np.ndarray, executor: Executor | None) -> None:
         self._texts, self._keys, self._executor = texts, keys, executor
-        self.links, self.rows = candidates.joined([]), np.zeros((0, len(judge.COLUMNS)), np.float32)
+        self.links, self.rows = candidates.joined([]), np.zeros((0, columns.WIDTH), np.float32)
         self._stand_ins = np.arange(len(texts))
 
     def condense(self, finder: Finder) -> None:
@@ -142,8 +158,8 @@ class _Verdicts:
 
     def _covered(self, middle: int, members: list[int]) -> list[int]:
         star = candidates.star(middle, members)
-        rows = judge.verdicts(self._texts, self._keys, *star, self._executor)
-        found = Evidence(*star, rows, *crowding.scores(*star, rows))
+        rows = verdicts(self._texts, self._keys, star, self._executor)
+        found = Evidence(*star, rows, *crowding.scores(star, rows))
         pairs = [(middle, a + b - middle) for a, b in found.above(found.merge, _ALIKE)]
         likely = [pair for pair in pairs if found.covers[pair] >= COVERED]
         return sorted(member for _, member in details.kept(self._texts, self._keys, likely))
@@ -154,12 +170,13 @@ class _Verdicts:
         links = links.where(links.first != links.second)
         new = links.where(~np.isin(links.codes(), self.links.codes(), assume_unique=True))
         if len(new.first):
-            self.rows = np.vstack([self.rows, judge.verdicts(self._texts, self._keys, *new, self._executor)])
+            added = verdicts(self._texts, self._keys, new, self._executor, beside=(self.links, self.rows))
+            self.rows = np.vstack([self.rows, added])
             self.links = Links(*map(np.append, self.links, new))
         return bool(len(new.first))
 
     def scores(self) -> tuple[np.ndarray, np.ndarray]:
-        return crowding.scores(*self.links, self.rows)
+        return crowding.scores(self.links, self.rows)
 
     def related(self) -> Links:
         return self.links.where(np.maximum(*self.scores()) >= _LINKED)

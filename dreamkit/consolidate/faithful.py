@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from dreamkit.language import models, secrets
+from dreamkit.language import entailment, secrets
 from dreamkit.language.words import STOP_WORDS, content_words, han_apart, is_english, normal, stem, word_set
 
 _ENTAILED = 0.5
@@ -30,8 +30,8 @@ def is_faithful(draft: str, sources: Sequence[str]) -> bool:
     # The same words can be put in another order that swaps two values.
     if not all(map(is_english, sources)):
         return _bound_numbers(draft) <= set().union(*map(_bound_numbers, sources))
-    chances = models.entail([(_impersonal(draft), _impersonal(text)) for text in sources])
-    return bool((chances[:, models.ENTAILS] >= _ENTAILED).all())
+    chances = entailment.entail([(_impersonal(draft), _impersonal(text)) for text in sources])
+    return bool((chances[:, entailment.ENTAILS] >= _ENTAILED).all())
 
 
 def _details(text: str) -> set[str]:

@@ -6,13 +6,10 @@ import heapq
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
 
-import numpy as np
-
 from dreamkit.consolidate.candidates import CROWD
 from dreamkit.consolidate.evidence import COVERED, Evidence
-from dreamkit.consolidate.pairs.judge import merge_scores
 
-WEAKEST_LINK = 0.5
+WEAKEST_LINK = 0.6
 """Members joined by way of others must still reach this share of the threshold with each other."""
 _BREAK_EVEN = 0.8
 """The share of the threshold that the pairs between two groups must reach on average for the two to join."""
@@ -31,7 +28,7 @@ def merge_groups(
     covers = evidence.covers
     weak = {
         (a, b): score
-        for (a, b), score in _related(evidence, threshold, weakest).items()
+        for (a, b), score in evidence.above(evidence.merge, threshold * weakest).items()
         if a not in taken and b not in taken
         if (a not in pinned or covers.get((a, b), 0) >= COVERED)
         and (b not in pinned or covers.get((b, a), 0) >= COVERED)
@@ -91,13 +88,6 @@ def best_cliques(scores: Mapping[Pair, float], threshold: float) -> list[Group]:
             if gain >= 0 and best >= threshold:
                 heapq.heappush(queue, (-gain, joined, third))
     return [group for group in links if len(group) > 1]
-
-
-def _related(evidence: Evidence, threshold: float, weakest: float) -> dict[Pair, float]:
-    """The pairs that may share a group. One that only its surroundings put in doubt may fall short twice more."""
-    least = threshold * weakest
-    floors = np.where(merge_scores(evidence.verdicts) >= least, least * weakest**2, least)
-    return evidence.above(np.where(evidence.merge >= floors, evidence.merge, -1), 0)
 
 
 def _crowds(pairs: list[Pair], covers: Mapping[Pair, float], keepers: Collection[int]) -> list[Group]:

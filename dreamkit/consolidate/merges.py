@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import combinations
 from typing import NamedTuple
@@ -17,7 +18,11 @@ from dreamkit.language.words import content_words
 from dreamkit.plan import Proposal, proposal_id
 
 _TITLES = {"copies": "Copies", "covers": "Duplicates", "overlap": "Overlapping memories"}
+FEW_COPIES = 3
+"""More copies than this are merged first, and what else they are part of waits for the next audit."""
 _PLAINLY = 0.9
+_SPANS = {"this year": len("2000"), "this month": len("2000-01")}
+"""How much of two dates must agree for these words to mean the same on both."""
 _STANDS_ALONE = 3
 """Content words from which an entry means the same under any heading."""
 
@@ -49,16 +54,25 @@ class Merger:
             return []
         keeper = self._keeper(group, members)
         others = [member for member in members if member is not keeper]
-        safe = [member for member in others if not self._doubt(keeper, member)]
+        doubts = {member.memory.cited.id: self._doubt(keeper, member) for member in others}
+        safe = [member for member in others if not doubts[member.memory.cited.id]]
         if 2 * len(safe) >= len(others):
             chosen = safe
+        elif len(group) > 1 and (copied := self._mostly_copies(members)) is not None:
+            return [*self.proposals((copied,)), *self._among(tuple(number for number in group if number != copied))]
         elif self._can_draft(keeper, others):
             chosen = others
         else:
             chosen = [member for member in others if self._covers(keeper.number, member.number)]
         used = {keeper.number, *(member.number for member in chosen)}
         left = self._among(tuple(number for number in group if number not in used))
-        return [self._proposal(keeper, chosen, group), *left] if chosen else left
+        doubt = next(filter(None, (doubts[member.memory.cited.id] for member in chosen)), "")
+        return [self._proposal(keeper, chosen, group, doubt), *left] if chosen else left
+
+    def _mostly_copies(self, members: list[Member]) -> int | None:
+        """The statement, if any, whose copies are so many that a looser wording must not hold up their merge."""
+        ((number, count),) = Counter(member.number for member in members).most_common(1)
+        return number if count > FEW_COPIES and 2 * count > len(members) else None
 
     def _among(self, left: Group) -> list[Proposal]:
         """What a group's merge leaves out is merged by itself, if it plainly belongs together."""
@@ -101,15 +115,16 @@ class Merger:
         """That of the least firmly attached statement."""
         if len(numbers) == 1:
             return 1.0
+        if len(group) == 2:
+            return self._scores.get((min(group), max(group)), 0.0)
         partners = self.evidence.partners
         return min(max(self._scores.get((min(a, b), max(a, b)), 0.0) for b in partners(a) & group) for a in numbers)
 
-    def _proposal(self, keeper: Member, others: list[Member], group: Group) -> Proposal:
+    def _proposal(self, keeper: Member, others: list[Member], group: Group, doubt: str) -> Proposal:
         numbers = list(dict.fromkeys(member.number for member in (keeper, *others)))
         adding = [number for number in numbers if not self._covers(keeper.number, number)]
         text = draft([self.statements.texts[number] for number in (keeper.number, *adding)]) if adding else None
         relation = "overlap" if adding else "covers" if len(numbers) > 1 else "copies"
-        doubt = next(filter(None, (self._doubt(keeper, member) for member in others)), "")
         cited = tuple(memory.cited for memory in sorted((m.memory for m in (keeper, *others)), key=age_order))
         return Proposal(
             proposal_id("merge", "duplicate", cited),
@@ -136,7 +151,9 @@ def _why(relation: str, memories: Sequence[object]) -> str:
 def _is_dated_apart(keeper: Memory, other: Memory) -> bool:
     """ "Tomorrow" is another day in each, and the survivor takes the later date."""
     moved = (other, keeper) if other.time > keeper.time else (other,)
-    return keeper.cited.date != other.cited.date and any(RELATIVE_DATE.search(memory.cited.text) for memory in moved)
+    words = (found.lower() for memory in moved for found in RELATIVE_DATE.findall(memory.cited.text))
+    first, second = keeper.cited.date or "", other.cited.date or ""
+    return any(first[: _SPANS.get(word)] != second[: _SPANS.get(word)] for word in words)
 
 
 def _is_placed_apart(keeper: Memory, other: Memory) -> bool:

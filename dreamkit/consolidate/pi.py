@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Collection
 from concurrent.futures import Executor
 from functools import cached_property
@@ -11,11 +10,12 @@ import numpy as np
 
 from dreamkit.consolidate import candidates
 from dreamkit.consolidate.evidence import Evidence
-from dreamkit.consolidate.pairs import judge
 from dreamkit.consolidate.pairs.neighbours import Links
+from dreamkit.consolidate.pairs.verdicts import verdicts
 from dreamkit.consolidate.statements import Statements
 from dreamkit.language import categories
-from dreamkit.language.models import DIMENSIONS, SCALE
+from dreamkit.language.models import SCALE
+from dreamkit.language.sketches import sketches
 from dreamkit.language.words import content_words, stem
 from dreamkit.plan import Proposal, proposal_id
 
@@ -33,14 +33,13 @@ class PiRules:
         """Pairs scored by their share of keywords in common. The models still decide who survives and what is safe."""
         texts, keys, places = self.statements.texts, self.statements.keys, self.statements.places
         pools = [np.array(pool) for pool in candidates.grouped(zip(places, self._categories(), strict=True)).values()]
-        near = candidates.within(pools, keys, _sketches(self._keywords), "keywords")
+        near = candidates.within(pools, keys, sketches(self._keywords, SCALE), "keywords")
         close = self._overlaps(near) > 0.5
         more = candidates.completing(near.where(close), places, min)
         links = candidates.joined([near, more])
         overlaps = self._overlaps(links)
-        first, second = links.first[overlaps >= LEAST_OVERLAP], links.second[overlaps >= LEAST_OVERLAP]
-        verdicts = judge.verdicts(texts, keys, first, second, self._executor)
-        return Evidence(first, second, verdicts, overlaps[overlaps >= LEAST_OVERLAP], np.zeros(len(first)))
+        links, overlaps = links.where(overlaps >= LEAST_OVERLAP), overlaps[overlaps >= LEAST_OVERLAP]
+        return Evidence(*links, verdicts(texts, keys, links, self._executor), overlaps, np.zeros(len(overlaps)))
 
     def vague(self, least: int, taken: Collection[str]) -> list[Proposal]:
         short = (number for number, words in enumerate(self._words) if len(words) < least)
@@ -69,14 +68,3 @@ class PiRules:
     def _overlaps(self, links: Links) -> np.ndarray:
         pairs = ((self._keywords[a], self._keywords[b]) for a, b in zip(*links, strict=True))
         return np.array([len(a & b) / max(1, min(len(a), len(b))) for a, b in pairs]).round(3)
-
-
-def _sketches(keywords: list[frozenset[str]]) -> np.ndarray:
-    """Vectors whose cosine follows the share of keywords in common, so that no scope is searched pair by pair."""
-    vectors = np.zeros((len(keywords), DIMENSIONS), np.int8)
-    for at, words in enumerate(keywords):
-        if words:
-            hashes = b"".join(hashlib.blake2b(word.encode(), digest_size=DIMENSIONS // 8).digest() for word in words)
-            total = np.unpackbits(np.frombuffer(hashes, np.uint8)).reshape(len(words), -1).sum(axis=0) - len(words) / 2
-            vectors[at] = np.rint(total * SCALE / np.linalg.norm(total))
-    return vectors

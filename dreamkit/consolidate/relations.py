@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from dreamkit.consolidate import candidates, evidence, grouping
-from dreamkit.consolidate.pairs import judge, neighbours
-from dreamkit.consolidate.pairs.network import CONFLICT, FIRST_COVERS, SAME, SECOND_COVERS
-from dreamkit.consolidate.pairs.proof import plain
+from dreamkit.consolidate.pairs import agreement, columns, likeness, neighbours
+from dreamkit.consolidate.pairs.columns import CONFLICT, FIRST_COVERS, SAME, SECOND_COVERS
+from dreamkit.consolidate.pairs.safety.proof import plain
+from dreamkit.consolidate.pairs.verdicts import verdicts
 from dreamkit.consolidate.statements import Place
 from dreamkit.language import models
 from dreamkit.language.cache import text_keys
@@ -44,9 +45,10 @@ def compare(new: Sequence[str], existing: Sequence[str]) -> list[Relation]:
         return [Relation()] * len(new)
     texts = [*new, *existing]
     keys = text_keys(texts)
-    vectors = models.whole_vectors(texts, models.model_for(texts), keys=keys)
+    vectors = likeness.vectors(texts, models.model_for(texts), keys=keys)
     asking, near = neighbours.nearest(vectors[: len(new)], vectors[len(new) :])
-    rows = judge.verdicts(texts, keys, asking, near + len(new))
+    rows = verdicts(texts, keys, links := neighbours.Links(asking, near + len(new)))
+    rows[:, columns.PROVEN] += agreement.proven(texts, keys, links, rows)
     spans = np.searchsorted(asking, np.arange(len(new) + 1))
     found = [_relation(near[start:end], rows[start:end]) for start, end in pairwise(spans)]
     # Long texts that begin alike have one vector, and could hide a copy among them.
@@ -87,7 +89,7 @@ def _relation(near: np.ndarray, rows: np.ndarray) -> Relation:
         return int(near[scores.argmax()]) if scores.max() >= threshold else None, round(float(scores.max()), 3)
 
     same, same_score = best(rows[:, SAME] + rows[:, SECOND_COVERS], _DEFAULTS.merge_threshold)
-    safe = same is not None and bool(rows[near == same, judge.SECOND_PROVEN].any())
+    safe = same is not None and bool(rows[near == same, columns.SECOND_PROVEN].any())
     extends, _ = best(rows[:, FIRST_COVERS], _DEFAULTS.merge_threshold)
     conflict = best(rows[:, CONFLICT], _DEFAULTS.conflict_threshold)
-    return Relation(same, same_score, safe, extends, *conflict, *best(rows[:, judge.SIMILARITY], 0))
+    return Relation(same, same_score, safe, extends, *conflict, *best(rows[:, columns.SIMILARITY], 0))

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from dreamkit.consolidate.pairs.proof import plain
+from dreamkit.consolidate.pairs.safety.proof import plain
 from dreamkit.language import secrets
 from dreamkit.language.cache import text_keys
 from dreamkit.plan import Cited

@@ -1,14 +1,14 @@
-"""Downloads a BERT or RoBERTa model once and converts it to CTranslate2's int8 format."""
+"""Downloads a model once, and keeps it converted to int8."""
 
 from __future__ import annotations
 
 import json
 import os
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
-import numpy as np
 import platformdirs
 from filelock import FileLock
 
@@ -17,7 +17,10 @@ from dreamkit.progress import progress
 
 FORMAT = 1
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
-Weights = dict[str, np.ndarray]
+
+
+class ModelMissing(DreamkitError):
+    """A model is not on this machine and cannot be fetched."""
 
 
 def model_folder(name: str) -> Path:
@@ -40,15 +43,30 @@ def model_folder(name: str) -> Path:
     return folder
 
 
+@contextmanager
+def loading(name: str) -> Iterator[Path]:
+    """The model's folder, for code that reads it and may find it damaged."""
+    folder = model_folder(name)
+    try:
+        yield folder
+    except Exception as error:  # Tokenizers and ONNX Runtime raise nothing narrower.
+        raise DreamkitError(f"The model in {folder} is damaged ({error}). Delete that folder.") from None
+
+
 def _build(name: str, folder: Path) -> None:
     from safetensors import SafetensorError
+    from safetensors.numpy import load_file
+
+    from dreamkit.language import bert, deberta
 
     config, tokenizer, weights = _download(name)
     scratch = folder.with_name(f"{folder.name}.partial")
     shutil.rmtree(scratch, ignore_errors=True)
     scratch.mkdir()
     try:
-        _convert(json.loads(config.read_bytes()), weights, scratch)
+        shape = json.loads(config.read_bytes())
+        convert = deberta.convert if shape["model_type"] == "deberta-v2" else bert.convert
+        convert(shape, load_file(weights), scratch)
         shutil.copyfile(tokenizer, scratch / "tokenizer.json")
         scratch.rename(folder)
     except (SafetensorError, ValueError, KeyError) as error:
@@ -66,60 +84,4 @@ def _download(name: str) -> list[Path]:
     except Exception as error:  # The hub's client raises its own errors and those of whichever HTTP library it uses.
         cause = str(error).partition("\n")[0].partition(". ")[0] or type(error).__name__
         remedy = "It is needed once: check the connection, or set HF_ENDPOINT to a mirror."
-        raise DreamkitError(f"Cannot download the model {name} from Hugging Face: {cause}. {remedy}") from None
-
-
-def _convert(config: dict[str, Any], file: Path, folder: Path) -> None:
-    from ctranslate2 import specs
-    from safetensors.numpy import load_file
-
-    weights = {key.removeprefix("roberta."): value for key, value in load_file(file).items()}
-    encoder = specs.TransformerEncoderSpec(
-        config["num_hidden_layers"],
-        config["num_attention_heads"],
-        pre_norm=False,
-        activation=specs.Activation.GELU,
-        layernorm_embedding=True,
-    )
-    _fill_embeddings(encoder, weights, config)
-    for number, layer in enumerate(encoder.layer):
-        _fill_layer(layer, weights, f"encoder.layer.{number}")
-    model = specs.TransformerEncoderModelSpec(encoder)
-    model.config.layer_norm_epsilon = config["layer_norm_eps"]
-    # Token ids are passed directly, so the vocabulary needs only the right size.
-    model.register_vocabulary([str(number) for number in range(config["vocab_size"])])
-    model.config.unk_token = "0"
-    model.validate()
-    model.optimize(quantization="int8")
-    model.save(str(folder))
-    head: dict[str, Any] = {key: value for key, value in weights.items() if key.startswith("classifier.")}
-    np.savez(folder / "head.npz", **head)
-
-
-def _fill_embeddings(encoder: Any, weights: Weights, config: dict[str, Any]) -> None:
-    first = config["pad_token_id"] + 1 if config["model_type"] == "roberta" else 0
-    positions = weights["embeddings.position_embeddings.weight"][first:]
-    encoder.scale_embeddings = False
-    encoder.embeddings[0].weight = weights["embeddings.word_embeddings.weight"]
-    # Every token is of type 0, so that type's vector is folded into the positions.
-    encoder.position_encodings.encodings = positions + weights["embeddings.token_type_embeddings.weight"][0]
-    _fill_norm(encoder.layernorm_embedding, weights, "embeddings.LayerNorm")
-
-
-def _fill_layer(layer: Any, weights: Weights, prefix: str) -> None:
-    attention = [f"{prefix}.attention.self.{part}" for part in ("query", "key", "value")]
-    _fill_linear(layer.self_attention.linear[0], weights, *attention)
-    _fill_linear(layer.self_attention.linear[1], weights, f"{prefix}.attention.output.dense")
-    _fill_norm(layer.self_attention.layer_norm, weights, f"{prefix}.attention.output.LayerNorm")
-    _fill_linear(layer.ffn.linear_0, weights, f"{prefix}.intermediate.dense")
-    _fill_linear(layer.ffn.linear_1, weights, f"{prefix}.output.dense")
-    _fill_norm(layer.ffn.layer_norm, weights, f"{prefix}.output.LayerNorm")
-
-
-def _fill_linear(linear: Any, weights: Weights, *names: str) -> None:
-    linear.weight = np.concatenate([weights[f"{name}.weight"] for name in names])
-    linear.bias = np.concatenate([weights[f"{name}.bias"] for name in names])
-
-
-def _fill_norm(norm: Any, weights: Weights, name: str) -> None:
-    norm.gamma, norm.beta = weights[f"{name}.weight"], weights[f"{name}.bias"]
+        raise ModelMissing(f"Cannot download the model {name} from Hugging Face: {cause}. {remedy}") from None

@@ -1,4 +1,4 @@
-"""Runs a converted model on every core, so that a text's result never depends on its batch."""
+"""Runs a sentence model on every core, so that a text's result never depends on its batch."""
 
 from __future__ import annotations
 
@@ -9,37 +9,25 @@ from threading import Lock
 
 import numpy as np
 
-from dreamkit.errors import DreamkitError
-from dreamkit.language.conversion import model_folder
+from dreamkit.language.conversion import loading
 from dreamkit.language.threads import WORKERS, threads_for
+from dreamkit.language.tokens import Tokens
 
-MAX_TOKENS = 256
-_MAX_CHARACTERS = 16 * MAX_TOKENS
 _STEP, _BATCH_TOKENS = 8, 384
 
 
 class Encoder:
     def __init__(self, name: str) -> None:
         import ctranslate2
-        from tokenizers import Tokenizer, Truncation
 
-        folder = model_folder(name)
-        try:
+        with loading(name) as folder:
             self._model = ctranslate2.Encoder(str(folder), inter_threads=WORKERS, intra_threads=1)
-            tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-            self.head = dict(np.load(folder / "head.npz"))
-        except Exception as error:  # Tokenizers raises nothing narrower.
-            raise DreamkitError(f"The model in {folder} is damaged ({error}). Delete that folder.") from None
-        tokenizer.padding, tokenizer.truncation = None, Truncation(MAX_TOKENS)
-        self._tokenizer, self._view = tokenizer.compile(), ctranslate2.StorageView.from_array
+            self.tokens = Tokens(folder)
+        self._view = ctranslate2.StorageView.from_array
 
-    def tokens(self, *texts: str) -> list[int]:
-        """The token ids of a text or a pair, cut at `MAX_TOKENS`."""
-        readable = [text[:_MAX_CHARACTERS].encode(errors="replace").decode() for text in texts]
-        return list(self._tokenizer.encode(readable if len(texts) > 1 else readable[0], encode_special_tokens=True).ids)
-
-    def run(self, inputs: Sequence[list[int]], pool: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
-        """One row an input: `pool` of the states of its tokens."""
+    def run(self, texts: Sequence[str], pool: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+        """One row a text: `pool` of the states of its tokens."""
+        inputs = [self.tokens.of(text) for text in texts]
 
         def forward(batch: list[int]) -> list[np.ndarray]:
             lengths = np.array([len(inputs[at]) for at in batch], np.int32)
@@ -63,11 +51,6 @@ def load(name: str) -> Encoder:
         return _loaded(name)
 
 
-def is_cut(tokens: list[int], *texts: str) -> bool:
-    """Whether the model may have missed the end of a text."""
-    return len(tokens) >= MAX_TOKENS - 1 or any(len(text) > _MAX_CHARACTERS for text in texts)
-
-
 def _width(length: int) -> int:
     """An input is padded by its own length alone, so that its sums run in one order whatever it is batched with."""
     return -(-length // _STEP) * _STEP
@@ -77,6 +60,8 @@ def _batches(inputs: Sequence[list[int]]) -> Iterator[list[int]]:
     by_width = defaultdict(list)
     for at, tokens in enumerate(inputs):
         by_width[_width(len(tokens))].append(at)
+    # Even a few texts are shared among the cores.
+    tokens_at_once = min(_BATCH_TOKENS, sum(map(len, inputs)) // (2 * WORKERS))
     for width, members in sorted(by_width.items(), reverse=True):
-        size = max(1, _BATCH_TOKENS // width)
+        size = max(1, tokens_at_once // width)
         yield from (members[start : start + size] for start in range(0, len(members), size))

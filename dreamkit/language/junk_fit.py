@@ -13,7 +13,7 @@ from dreamkit.files import read_text
 from dreamkit.language import categories, junk, junk_cues, linear, models
 from dreamkit.language.words import is_english
 
-JUNK_SHARE = 0.15
+JUNK_SHARE = 0.08
 """The share of junk that the scores assume in a store, whatever its share among the labels."""
 _FOLDS = 5
 _KEEP, _ANY_JUNK = "keep", "junk"

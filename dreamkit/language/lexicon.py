@@ -8,14 +8,26 @@ MONTHS = (
     *("january", "february", "march", "april", "may", "june"),
     *("july", "august", "september", "october", "november", "december"),
 )
-TIMES = word_set(
-    """monday tuesday wednesday thursday friday saturday sunday weekday weekend morning afternoon evening night noon
-    midnight spring summer autumn fall winter second minute hour day week fortnight month quarter year decade hourly
-    daily nightly weekly biweekly fortnightly monthly bimonthly quarterly yearly annual annually biannual biennial am pm
-    today tonight tomorrow yesterday ago next last early late
+PERIODS = word_set(
+    """second minute hour day week fortnight month quarter year decade hourly daily nightly weekly biweekly fortnightly
+    monthly bimonthly quarterly yearly annual annually biannual biennial"""
+)
+TIMES = (
+    PERIODS
+    | word_set(
+        """monday tuesday wednesday thursday friday saturday sunday weekday weekend morning afternoon evening night noon
+    midnight spring summer autumn fall winter am pm today tonight tomorrow yesterday ago next last early late
     周一 周二 周三 周四 周五 周六 周日 周末 工作日 早上 上午 中午 下午 晚上 白天 夜间 春天 夏天 秋天 冬天 春季 夏季
     秋季 冬季"""
-) | frozenset(MONTHS)
+    )
+    | frozenset(MONTHS)
+)
+UNITS = word_set(
+    """mile kilometre kilometer km metre meter foot feet inch yard cm mm acre hectare pound lb kilo kilogram kg gram
+    ounce oz stone ton tonne mg mcg litre liter ml gallon pint cup teaspoon tablespoon bit byte watt volt amp"""
+)
+LABELS = word_set("format directory degree file command script flag variable package module")
+"""Nouns that only say what kind of thing a name or an identifier is."""
 OCCASIONS = word_set(
     """weekday weekend workday holiday spring summer autumn winter morning afternoon evening night left right indoor
     outdoor minimum maximum read write upload download inbound outbound adult child work home staging production
@@ -47,10 +59,10 @@ CHANGES = word_set(
     目前 涨 新 ahora ya agora maintenant plus jetzt mehr теперь больше"""
 )
 HEDGES = word_set(
-    """may might maybe perhaps possibly probably likely unlikely could would seem apparently supposedly allegedly
-    reportedly suspect think believe guess unsure unconfirmed almost nearly roughly approximately around sometimes
-    occasionally rarely seldom often usually mostly partly hardly barely little slightly somewhat tend temporarily
-    可能 也许 大概 或许 似乎 偶尔 有时 通常 经常"""
+    """may might maybe perhaps possibly probably likely unlikely could would seem apparently supposed supposedly
+    allegedly reportedly suspect think believe guess unsure unconfirmed almost nearly roughly approximately around
+    sometimes occasionally rarely seldom often usually mostly partly hardly barely little slightly somewhat tend
+    temporarily 可能 也许 大概 或许 似乎 偶尔 有时 通常 经常"""
 )
 INTENTS = word_set(
     """want wish hope plan intend aim goal dream consider try attempt pretend claim say said tell told ask joke imagine
@@ -59,7 +71,9 @@ INTENTS = word_set(
 PAST_STATES = word_set(
     "former formerly previously once earlier originally initially until till ex used 以前 曾经 曾 原来"
 )
-CONDITIONS = word_set("if unless when whenever while except only provided assuming whether but though although however")
+CONDITIONS = word_set(
+    "if unless when whenever while except only provided assuming pending whether but though although however"
+)
 QUANTIFIERS = word_set(
     "only some few several many most least more less fewer both either half twice other another exactly just sole"
 )
@@ -94,20 +108,25 @@ RECENCY = word_set("recently just started 最近 刚 刚刚")
 PLAIN_ADJECTIVES = word_set(
     """small large big tiny huge long short tall new young good great full red blue green black white grey gray brown
     yellow daily weekly monthly yearly annual local private public personal senior junior severe mild chronic online
-    mutual formal paid free electric wooden heated upright vintage modern double single second own"""
+    mutual formal paid free electric heated upright vintage modern double single second own younger elder teenage
+    adult baby twin lower upper left right pink purple orange navy silver gold burgundy beige"""
 )
 """They describe a thing without making it another, as "toy" or "former" would."""
 FALSIFIERS = word_set(
     """toy fake mock model stuffed plastic imaginary fictional virtual fantasy artificial pretend potential prospective
     future aspiring possible suspected alleged failed cancelled broken dead late lost stolen expired assistant deputy
-    vice trainee student apprentice acting honorary step half god foster ex former sea guinea air hot video"""
+    vice trainee student apprentice acting honorary step half god foster ex former sea guinea air hot video doll rocking
+    paper water scale miniature replica plush teddy lego inflatable cardboard wooden rubber chocolate tree bird sand
+    snow dummy practice trial near would-be wannabe"""
 )
 """A "toy gun" is no gun, and an "assistant manager" no manager."""
 IRREGULAR_PASTS = word_set(
     """was were had did went gave took made got bought sold ran wrote spoke drove ate drank taught thought brought came
     became began left met paid said saw sent spent told won lost built chose felt found kept knew led flew grew held
-    broke fell swam sang slept wore lent rode drew threw stood understood"""
+    broke fell swam sang slept wore lent rode drew threw stood understood underwent caught fought
+    sought stole forgot heard meant woke rang sank shot struck"""
 )
+SAME_IN_THE_PAST = word_set("read put set cut quit let hit cost shut split hurt")
 VERBS = word_set(
     """is was has had does did can cannot will would like love enjoy dislike hate prefer want need hope plan aim intend
     live work own use drive eat drink speak play read write take keep go run teach study learn know think believe feel
@@ -117,14 +136,17 @@ VERBS = word_set(
     start stop quit finish join leave book pack stay train coach host miss try express mention encourage adopt receive
     earn rent shop code build develop maintain update draft edit review track follow refuse consider look search
     acknowledge agree thank congratulate praise highlight comment identify share state describe discuss explain note
-    store put set add remove delete install commit push merge deploy test answer respond reply format indent log"""
+    store put set add remove delete install commit push merge deploy test answer respond reply format indent log
+    accept include come contain offer cause cost charge deliver serve allow provide supply return export import send
+    require cover sing pray produce generate handle"""
 )
 """Verbs with which a memory about its user commonly begins."""
 _SAME_WORDS = """never not|each every|above over|below under|mom mum mother|dad father|kid children child|colour color
     |favourite favorite|neighbour neighbor|repo repository|config configuration|db database|env environment
     |var variable|docs documentation|info information|admin administrator|cert certificate|maths mathematics math
     |movie film|photo photograph|automobile car|bike bicycle|sofa couch|tv television
-    |fridge refrigerator|physician doctor|attorney lawyer|colleague coworker|reply answer
+    |kg kilo kilogram|km kilometre kilometer|metre meter|litre liter|min minute|grandma granny grandmother
+    |grandpa grandad grandfather|fridge refrigerator|physician doctor|attorney lawyer|colleague coworker|reply answer
     |folder directory|big large|quick fast|quicker faster|brief short|whole entire|often frequently
     |afraid scared|happy glad|ill sick|thankful grateful|approximately roughly
     |bought purchase acquire buy|began begun begin start|require need|request ask|assist help|enjoy like

@@ -22,6 +22,7 @@ GLUE = PREPOSITIONS | word_set(
     """a an the is are was were be been being has have had having do does did and that which who whose it its
     their her his my our we own owns located get gets got will"""
 )
+_DETERMINERS = word_set("a the her his my our their")
 _ALL_GLUE = GLUE | {word for word in STOP_WORDS if not word.isascii()}
 _CONTRACTIONS = {
     "can't": "can not",
@@ -42,6 +43,7 @@ _PHRASES = (
     (re.compile(r"\b[Ww]orks as(?= an? )"), "is"),
     (re.compile(r"\b[Dd]islikes\b"), "does not like"),
     (re.compile(r"\b(Dr|Mr|Mrs|Ms|Prof|St)\."), r"\1"),
+    (re.compile(r"\bdaily(?=\.?$| (?:at|on|in|for|before|after) )"), "every day"),
     (re.compile(r"\bI am\b"), "I is"),
 )
 """Phrases, each with the one that stands for it."""
@@ -72,6 +74,10 @@ class Term(NamedTuple):
     """Whether it ends in a possessive."""
     opens: bool = False
     """Whether it begins a sentence, so that a capital says nothing."""
+
+    @property
+    def is_year(self) -> bool:
+        return self.kind == "number" and len(self.key) == 4 and self.key[:2] in ("19", "20")
 
 
 @dataclass(frozen=True)
@@ -109,6 +115,8 @@ class Reading:
     def sentence(self) -> str:
         """The text with a subject. Without one the entailment model lets "Likes tea" imply "Hates tea"."""
         text = self.text.strip()
+        if not self.english:
+            return text
         if self.is_subjectless:
             text = f"The user {text[0].lower()}{text[1:]}"
         elif _STATE_OPENING.match(text):
@@ -157,9 +165,7 @@ def _terms(text: str) -> Iterator[Term]:
             clause, opens = clause + 1, token in ".!:"
             glue += [":"] * (token == ":")
             continue
-        # The "on" of "turn it on" and the "in" of "opt-in" join nothing to what follows.
-        joins = following not in _BREAKS and following != HYPHEN and glue[-1:] != [HYPHEN]
-        if token == HYPHEN or (not is_code and _is_glue(token, opens) and (joins or token not in PREPOSITIONS)):
+        if token == HYPHEN or (not is_code and _is_glue(token, opens) and not _stands_alone(token, glue, following)):
             glue.append(token.lower())
         else:
             bare = token if is_code else token.removesuffix("'s")
@@ -169,6 +175,14 @@ def _terms(text: str) -> Iterator[Term]:
         opens = False
 
 
+def _stands_alone(token: str, glue: list[str], following: str) -> bool:
+    """The "on" of "turn it on", the "in" of "opt-in" and "the will" join nothing to what follows."""
+    if token in PREPOSITIONS:
+        return following in _BREAKS or following == HYPHEN or glue[-1:] == [HYPHEN]
+    return token == "will" and not _DETERMINERS.isdisjoint(glue[-1:])
+
+
+@lru_cache(maxsize=1 << 16)
 def _is_glue(token: str, opens: bool) -> bool:
     """ "US" and the "A" of "plan A" are names."""
     lower = token.lower()

@@ -28,7 +28,7 @@ MAX_LEAKS = 50
 MAX_FILES = 5
 MAX_DIFF_LINES = 200
 _IN_FULL = "The CSV tables hold them all."
-_LIBRARIES = ("ctranslate2", "tokenizers", "matplotlib")
+_LIBRARIES = ("ctranslate2", "onnxruntime", "tokenizers", "matplotlib")
 _USED_SETTINGS = ("consolidate", "budget", "promote")
 
 

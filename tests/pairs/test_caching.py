@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from benchmarks import corpus
 from dreamkit.consolidate.audit import audit
-from dreamkit.consolidate.pairs import judge, neighbours
+from dreamkit.consolidate.pairs import agreement, judge, neighbours
 from dreamkit.home import home
 from dreamkit.language import models
 from dreamkit.language.cache import Table
@@ -32,7 +32,9 @@ def test_a_warm_audit_equals_a_cold_one_and_scores_only_what_is_new(forget, monk
     found(Listed(*TEXTS[:60]))
     warm = found(Listed(*TEXTS[5:]))
     with monkeypatch.context() as patch:
+        patch.setattr(judge, "glance", None)
         patch.setattr(judge, "judge", None)
+        patch.setattr(agreement, "_odds", None)
         patch.setattr(models, "encode", lambda *_: pytest.fail("A known text was read again."))
         assert found(Listed(*TEXTS[5:])) == warm
     forget()

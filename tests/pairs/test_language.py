@@ -3,8 +3,9 @@ import numpy as np
 import pytest
 
 from dreamkit.consolidate import relations
+from dreamkit.consolidate.pairs import likeness, verdicts
 from dreamkit.errors import DreamkitError
-from dreamkit.language import conversion, models
+from dreamkit.language import conversion, entailment, models
 from dreamkit.language.literals import standard
 from dreamkit.language.words import content_words, is_english
 
@@ -36,9 +37,18 @@ def test_translations_are_near_each_other():
     assert tea @ translated > 0.8 > tea @ other
 
 
+@pytest.mark.parametrize("model", [entailment.QUICK, entailment.STRICT, entailment.MULTILINGUAL])
+def test_each_entailment_model_answers_in_the_same_columns_at_any_distance(model):
+    premise = "She has a red car."
+    far = f"{premise} {'The weather was mild and the market was busy that day. ' * 14}"
+    claims = ["She has no car at all.", "She has a car.", "She has a fast red car."]
+    assert entailment.entail([(premise, claim) for claim in claims], model)[:, :3].argmax(axis=1).tolist() == [0, 1, 2]
+    assert entailment.entail([(far, claims[0]), (far, claims[1])], model)[:, :3].argmax(axis=1).tolist() == [0, 1]
+
+
 def test_a_pair_too_long_to_read_whole_has_no_verdict():
-    short, long = models.entail([("She has a red car.", "She has a car."), ("word " * 300, "word")])
-    assert short[models.ENTAILS] > 0.9 and np.isnan(long).all()
+    short, long = entailment.entail([("She has a red car.", "She has a car."), ("word " * 300, "word")])
+    assert short[entailment.ENTAILS] > 0.9 and np.isnan(long).all()
 
 
 @pytest.mark.parametrize(
@@ -63,7 +73,17 @@ def test_chinese_has_words_without_spaces_and_negations_are_content():
 
 @pytest.mark.parametrize(
     "spellings",
-    [("30 Sept 2026", "2026-09-30"), ("$240k", "$240,000"), ("3600 seconds", "sixty minutes"), ("8:00 p.m.", "8pm")],
+    [
+        ("30 Sept 2026", "2026-09-30"),
+        ("$240k", "$240,000"),
+        ("$1.8 million", "USD 1,800,000"),
+        ("forty dollars", "$40"),
+        ("3600 seconds", "sixty minutes"),
+        ("half an hour", "30 minutes"),
+        ("every other week", "every 14 days"),
+        ("8:00 p.m.", "8pm"),
+        ("14°C", "14 degrees Celsius"),
+    ],
 )
 def test_a_value_is_spelt_one_way(spellings):
     assert standard(spellings[0]) == standard(spellings[1])
@@ -83,3 +103,19 @@ def test_paraphrases_are_grouped_under_the_fullest():
         [2, 0],
         [1, 3],
     ]
+
+
+def test_chinese_texts_with_the_same_words_look_more_alike_than_strangers():
+    short, fuller, stranger = likeness.vectors(
+        ["在运营一个公众号", "在运营一个讲阅读的公众号，有四千多粉丝", "有一个女儿"], models.MULTILINGUAL
+    ).astype(int)
+    assert short @ fuller > short @ stranger
+
+
+def test_without_its_entailment_model_chinese_is_judged_by_its_words(monkeypatch):
+    def offline(name):
+        raise conversion.ModelMissing(f"Cannot download {name}.")
+
+    monkeypatch.setattr(verdicts, "model_folder", offline)
+    with pytest.warns(UserWarning, match="words alone"):
+        assert relations.compare(["每天早上喝一杯咖啡"], ["用户每天早晨都喝一杯咖啡"])[0].same == 0

@@ -5,7 +5,7 @@ from dreamkit.consolidate.audit import audit
 from dreamkit.consolidate.drafts import draft
 from dreamkit.consolidate.grouping import best_cliques, cliques
 from dreamkit.language.words import content_words
-from tests.pairs.stores import kinds, only, plan
+from tests.pairs.stores import ago, kinds, only, plan
 
 pytestmark = pytest.mark.usefixtures("warm_cache")
 FACT, FULLER = "Has a parrot", "Has a parrot named Quill"
@@ -26,7 +26,7 @@ def test_seven_hundred_copies_are_one_safe_proposal():
 
 
 def test_a_looser_paraphrase_does_not_hold_up_the_copies():
-    merge = only(plan(*["User is afraid of heights"] * 9, "Being high up scares her"), "merge")
+    merge = only(plan(*["User is afraid of heights"] * 9, "Gets dizzy and scared when high up"), "merge")
     assert merge.safe and merge.memory_ids == [f"m{at}" for at in range(9)]
 
 
@@ -128,3 +128,20 @@ def test_degenerate_stores_are_planned_without_losing_text(texts):
 def test_anything_that_opens_can_be_audited():
     result = audit(corpus.frame([FACT, FULLER]))
     assert result.pairs["duplicate"].item() > 0.9 and result.plan().store is result.store
+
+
+@pytest.mark.parametrize(
+    ("text", "days", "safe"),
+    [
+        ("Aims to hire two bakers this year", (20, 5), True),
+        ("Aims to hire two bakers this year", (100, 5), False),
+        ("Counts stock on the last Sunday of each month", (20, 5), True),
+        ("Counted stock last Sunday", (20, 5), False),
+    ],
+)
+def test_words_of_time_block_a_safe_merge_only_where_they_mean_other_days(text, days, safe):
+    assert only(plan(*((text, {"created_at": ago(age)}) for age in days)), "merge").safe == safe
+
+
+def test_a_name_that_is_also_a_word_is_still_someone_else():
+    assert not plan("Hope's favourite dish is ramen", "The dish that Sosidi likes best is ramen")

@@ -24,11 +24,10 @@ def run(options: Namespace) -> None:
 
 
 def _pairs(folder: Path) -> None:
-    from dreamkit.consolidate.pairs import fit, labelled, network
+    from dreamkit.consolidate.pairs import fit, network
 
-    stores = labelled.load(folder)
-    fit.fit(fit.examples(stores)).save(network.WEIGHTS)
-    print(f"Fitted {network.WEIGHTS} on {len(stores)} stores.")
+    fit.fit(folder).save(network.WEIGHTS)
+    print(f"Fitted {network.WEIGHTS}.")
 
 
 def _junk(folder: Path) -> None:

@@ -5,53 +5,73 @@ Among many memories on one theme, looking alike is weak evidence; two that resem
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import numpy as np
 
-from dreamkit.consolidate.pairs import judge
-from dreamkit.consolidate.pairs.neighbours import COUNT, FLOOR
-from dreamkit.consolidate.pairs.network import CONFLICT, OVERLAP
+from dreamkit.consolidate.pairs import columns
+from dreamkit.consolidate.pairs.neighbours import COUNT, FLOOR, Links
 
 _SPARSE, _CROWDED = 0.37, 0.55
 """The similarity of a text's last neighbour, from which its surroundings start to count as a crowd and fully do."""
+_MIXED, _ONE_THEME = 0.25, 0.5
+"""The same for the mean crowd of a wider neighbourhood."""
+_STEPS = 6
 _DOUBT = 1.2
 _MOST_RAISED = 2.0
 """Surroundings cannot make a duplicate of a pair that its own words rule out."""
-_MULTILINGUAL_EXCESS = 0.2
-"""That model finds unrelated texts this much more alike than the English one does."""
+_MULTILINGUAL_EXCESS = 0.15
+"""Unrelated texts look this much more alike outside English."""
 
 
-def scores(first: np.ndarray, second: np.ndarray, verdicts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+class Surroundings(NamedTuple):
+    crowd: np.ndarray
+    """0 for a pair that stands apart, 1 in a crowd, and more among near copies."""
+    theme: np.ndarray
+    """From 0 among memories on mixed subjects to 1 where all around are on one theme."""
+    behind: np.ndarray
+    """How much closer the two texts are to their nearest neighbours than to each other."""
+
+
+def surroundings(links: Links, verdicts: np.ndarray) -> Surroundings:
+    similarity = verdicts[:, columns.SIMILARITY].astype(float)
+    nearest, last = _nearest_and_last(links, similarity)
+    last -= _MULTILINGUAL_EXCESS * verdicts[:, columns.MULTILINGUAL]
+    crowd = ((last - _SPARSE) / (_CROWDED - _SPARSE)).clip(0)
+    theme = ((_spread(links, crowd.clip(max=1)) - _MIXED) / (_ONE_THEME - _MIXED)).clip(0, 1)
+    return Surroundings(crowd, theme, nearest - similarity)
+
+
+def scores(links: Links, verdicts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each pair's merge score and conflict score. The coefficients move log odds, and were set on labelled stores."""
-    rows = verdicts.astype(float)
-    similarity = rows[:, judge.SIMILARITY]
-    nearest, last = _surroundings(first, second, similarity)
-    excess = _MULTILINGUAL_EXCESS * np.isnan(rows[:, judge.ENTAILMENT])
-    crowd, behind = ((last - excess - _SPARSE) / (_CROWDED - _SPARSE)).clip(0, 1), nearest - similarity
-    own = _log_odds(judge.merge_scores(rows))
-    apart = own + 0.5 - 5 * behind - 10 * (0.45 - similarity).clip(0)
-    merge = (1 - crowd) * apart + crowd * _in_a_crowd(rows, own, behind)
-    proven = rows[:, judge.FIRST_PROVEN : judge.SIMILARITY].any(axis=1)
-    return _chances(np.where(proven, own, merge)), _chances(_log_odds(rows[:, CONFLICT]) + 0.4 - 4 * behind - crowd)
+    around, own = surroundings(links, verdicts), log_odds(columns.merge_scores(verdicts))
+    apart = 0.8 * own + 0.9 - 14 * around.behind
+    merge = (1 - around.theme) * apart + around.theme * _on_one_theme(verdicts, own, around)
+    conflict = 0.8 * log_odds(verdicts[:, columns.CONFLICT]) + 0.9 - 13 * around.behind - around.theme
+    return _chances(np.where(verdicts[:, columns.PROVEN].any(axis=1), own, merge)), _chances(conflict)
 
 
 def doubted(chances: np.ndarray, which: np.ndarray) -> np.ndarray:
-    return np.where(which, _chances(_log_odds(chances) - _DOUBT), chances)
+    return np.where(which, _chances(log_odds(chances) - _DOUBT), chances)
 
 
-def _in_a_crowd(rows: np.ndarray, own: np.ndarray, behind: np.ndarray) -> np.ndarray:
-    """Here closeness in words and entailment count for more than the classifier, unless that rules the pair out."""
-    similarity, entailment = rows[:, judge.SIMILARITY], np.nan_to_num(rows[:, judge.ENTAILMENT], nan=0.5)
-    overlap = rows[:, OVERLAP] / rows[:, :CONFLICT].sum(axis=1).clip(1e-3)
-    closeness = 12 * (similarity - 0.72) - 50 * (0.61 - similarity).clip(0) - 15 * behind
-    # On one theme most texts loosely imply each other, so only near certainty tells.
-    loose = np.nan_to_num(0.25 + 1.5 * ((0.97 - rows[:, judge.ENTAILMENT]) / 0.12).clip(0, 1))
-    meaning = 1.5 * (entailment - 0.5) - loose - 4 * (rows[:, judge.UNMATCHED] - 0.3) - 1.5 * overlap
-    odds: np.ndarray = np.minimum(0.8 + 0.15 * own + closeness + meaning, own + _MOST_RAISED)
+def log_odds(chances: np.ndarray) -> np.ndarray:
+    bounded = chances.astype(float).clip(1e-4, 0.999)
+    odds: np.ndarray = np.log(bounded / (1 - bounded))
     return odds
 
 
-def _surroundings(first: np.ndarray, second: np.ndarray, similarity: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _on_one_theme(verdicts: np.ndarray, own: np.ndarray, around: Surroundings) -> np.ndarray:
+    """Here closeness in words and entailment count for more than the classifier, unless that rules the pair out."""
+    closeness = 15 * (verdicts[:, columns.SIMILARITY] - 0.7) - 0.5 * around.behind - 0.85 * around.crowd.clip(max=2.5)
+    meaning = 0.3 * log_odds(verdicts[:, columns.ENTAILMENT].clip(0.01)) - 3 * verdicts[:, columns.UNMATCHED]
+    odds: np.ndarray = np.minimum(1.15 + 0.21 * own + closeness + meaning, own + _MOST_RAISED)
+    return odds
+
+
+def _nearest_and_last(links: Links, similarity: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The similarity of each text's nearest neighbour and of its last, averaged over the pair."""
+    first, second = links
     ends, both = np.append(first, second), np.tile(similarity, 2)
     # Two quick sorts of distinct numbers take a fifth of the time of `lexsort`.
     order = np.argsort(-both)
@@ -62,10 +82,14 @@ def _surroundings(first: np.ndarray, second: np.ndarray, similarity: np.ndarray)
     return (nearest[first] + nearest[second]) / 2, (last[first] + last[second]) / 2
 
 
-def _log_odds(chances: np.ndarray) -> np.ndarray:
-    bounded = chances.clip(1e-4, 0.999)
-    odds: np.ndarray = np.log(bounded / (1 - bounded))
-    return odds
+def _spread(links: Links, values: np.ndarray) -> np.ndarray:
+    """Each pair's value averaged with those of the pairs around it, a few steps out."""
+    ends = np.append(*links)
+    counts = np.bincount(ends).clip(1)
+    for _ in range(_STEPS):
+        means = np.bincount(ends, np.tile(values, 2)) / counts
+        values = (means[links.first] + means[links.second]) / 2
+    return values
 
 
 def _chances(log_odds: np.ndarray) -> np.ndarray:

@@ -12,6 +12,7 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
 from dreamkit.language import lexicon, models
+from dreamkit.language.entailment import NEUTRAL, STATE, is_common
 from dreamkit.language.terms import USER, Reading, Term, keys_of, read
 
 _TIMES, _RELATIVES = keys_of(lexicon.TIMES), keys_of(lexicon.RELATIVES)
@@ -66,12 +67,13 @@ def closeness(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return rows[:, 2 * len(SIDE)].clip(max=1), np.minimum(rows[:, unmatched], rows[:, len(SIDE) + unmatched])
 
 
-def with_entailment(rows: np.ndarray, entailed: np.ndarray) -> np.ndarray:
-    """`rows` with, for each direction, whether it was tried and the chances and odds that came of it."""
+def with_entailment(rows: np.ndarray, entailed: np.ndarray, probe: np.ndarray) -> np.ndarray:
+    """`rows` with, for each direction, whether it was tried, its chances and odds, and what `probe` reads in it."""
     tried = ~np.isnan(entailed[:, :, :1])
-    chances = np.nan_to_num(entailed, nan=1.0).clip(1e-4)
-    odds = np.log(chances[:, :, : models.NEUTRAL] / chances[:, :, models.NEUTRAL :])
-    sides = np.concatenate([tried, chances[:, :, : models.NEUTRAL] * tried, odds], axis=2)
+    chances = np.nan_to_num(entailed[:, :, :STATE], nan=1.0).clip(1e-4).astype(float)
+    odds = np.log(chances[:, :, :NEUTRAL] / chances[:, :, NEUTRAL:])
+    relations = np.nan_to_num(entailed[:, :, STATE:]) @ probe[:-1] + probe[-1]
+    sides = np.concatenate([tried, chances[:, :, :NEUTRAL], odds, relations], axis=2) * tried
     return np.hstack([rows, sides[:, 0], sides[:, 1]])
 
 
@@ -92,8 +94,10 @@ def _with_names(text: Reading, model: str) -> Reading:
     def is_name(term: Term) -> bool:
         if not (term.opens and term.kind == "word" and term.text.istitle()) or term.key in _VERBS or term.key == USER:
             return False
-        is_inflected = not term.owns and term.text.endswith(("ing", "ed", "ly", "es", "ts", "gs", "ps", "ks", "ns"))
-        return not is_inflected and not models.is_common(term.text.lower())
+        if term.owns:
+            return term.key not in _RELATIVES  # "Rose's" and "Mark's" are names, common as the words are.
+        is_inflected = term.text.endswith(("ing", "ed", "ly", "es", "ts", "gs", "ps", "ks", "ns"))
+        return not is_inflected and not is_common(term.text.lower())
 
     if model != models.ENGLISH or not any(map(is_name, text.terms)):
         return text
@@ -137,7 +141,7 @@ def _side(text: Reading, other: Reading, own: list[Term], matches: list[float]) 
         *(own_opening, own_opening and not text.is_subjectless, bool(terms) and terms[-1].key in keys),
         *(_is_negated(text), bool(keys & _REFUSALS), min(2, sum(map(_is_change, own)))),
         *(bool(text.spellings & lexicon.IRREGULAR_PASTS) or _opens_in_past(terms), bool(keys & _INTENTS)),
-        any(map(_is_year, own)),
+        any(term.is_year for term in own),
         *(bool(own) and bool(own[0].glue), text.is_subjectless, _spelt_within(text, other)),
     ]
 
@@ -172,7 +176,9 @@ def _both(
     swaps = [span for span in spans if span[0] < span[1] and span[2] < span[3]]
     prefix, suffix = (spans[0][0], len(a) - spans[-1][1]) if spans else (len(a), len(a))
     size = max(1, min(len(a), len(b)))
-    numbers, names, times = (all(any(map(test, side)) for side in own) for test in (_is_number, _is_name, _is_time))
+    # The Chinese for "a" is "one".
+    counted = own if first.english else tuple([term for term in side if term.key != "1"] for side in own)
+    numbers, names, times = (all(any(map(is_a, side)) for side in counted) for is_a in (_is_number, _is_name, _is_time))
     words = all(any(term.kind != "number" for term in side) for side in own)
     swapped = [float(near[i:j, k:m].max()) for i, j, k, m in swaps]
     slots = [(first.content[a[i]], second.content[b[k]]) for i, _, k, _ in swaps]
@@ -184,7 +190,7 @@ def _both(
         *(_is_negative(first) != _is_negative(second), fuzz.ratio(first.text.lower(), second.text.lower()) / 100),
         *(_template(first, second), numbers, names, times, numbers and words, min(swapped, default=_NEAR)),
         any({"is", "are", "是"} & {*one.glue} & {*two.glue} for one, two in slots),
-        *(all(any(map(_is_year, side)) for side in own), _have_traded(first, second), a[:1] == b[:1]),
+        *(all(any(term.is_year for term in side) for side in own), _have_traded(first, second), a[:1] == b[:1]),
         min(3, *(sum(_is_number(term) or _is_time(term) for term in side) for side in own)),
         _abbreviates(own[0], second) or _abbreviates(own[1], first),
         min(2, _strangers(own[0], second), _strangers(own[1], first)),
@@ -214,10 +220,6 @@ def _is_had(term: Term) -> bool:
 
 def _is_number(term: Term) -> bool:
     return term.kind == "number"
-
-
-def _is_year(term: Term) -> bool:
-    return term.kind == "number" and len(term.key) == 4 and term.key[:2] in ("19", "20")
 
 
 def _have_traded(first: Reading, second: Reading) -> bool:

@@ -4,61 +4,72 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Sequence
-from typing import NamedTuple
+from pathlib import Path
 
 import numpy as np
 
-from dreamkit.consolidate.pairs import features, judge, neighbours
+from dreamkit.consolidate.pairs import features, fit_probes, judge, labelled, likeness, neighbours
+from dreamkit.consolidate.pairs.columns import DISTINCT, MIRROR
 from dreamkit.consolidate.pairs.labelled import Labelled
-from dreamkit.consolidate.pairs.network import DISTINCT, MIRROR, Network, Weights
-from dreamkit.language import models
+from dreamkit.consolidate.pairs.network import Classifier, Network, Weights
 from dreamkit.language.cache import text_keys
+from dreamkit.language.entailment import STATE
+from dreamkit.progress import progress, watching
 
-_HIDDEN, _NETWORKS, _PENALTY, _STEPS = 16, 4, 18.0, 120
-
-
-class Examples(NamedTuple):
-    """One store's pairs as one model reads them. English rows include the entailment model's answers."""
-
-    store: Labelled
-    model: str
-    pairs: list[tuple[int, int]]
-    rows: np.ndarray
-    relations: np.ndarray
+_HIDDEN, _NETWORKS, _PENALTY, _STEPS = 16, 8, 18.0, 120
+_PROBE_FREEDOM = 0.05
+_LEAST_PROMISE = 0.004
+_ENGLISH_SHARE = 5
+"""The multilingual classifier learns from one English store in this many, for the languages that resemble English."""
 
 
-def examples(stores: Sequence[Labelled]) -> list[Examples]:
-    """The multilingual classifier learns from the English notes too."""
-    english = [_examples(store, models.ENGLISH) for store in stores if store.english]
-    return english + [_examples(store, models.MULTILINGUAL) for store in stores if not store.extracted]
+def fit(folder: Path) -> Weights:
+    stores, claims = labelled.load(folder), labelled.claims(folder)
+    english = [store for store in stores if store.english]
+    others = [*(store for store in stores if not store.english), *english[::_ENGLISH_SHARE]]
+    probes = fit_probes.fit(stores, claims)
+    return Weights(classifier(english, judge.ENGLISH), classifier(others, judge.MULTILINGUAL), probes)
 
 
-def fit(found: Sequence[Examples]) -> Weights:
-    english = [part for part in found if part.model == models.ENGLISH]
-    rows, relations = np.vstack([part.rows for part in english]), np.concatenate([part.relations for part in english])
-    gate = _fit(rows[:, : features.WIDTH], relations)
-    passed = judge.passes_gate(judge.chances(gate, rows[:, : features.WIDTH]), share=0.15)
-    # Stores in other languages count twice, as they are what this classifier is for.
-    others = [part for part in found if part.model != models.ENGLISH for _ in range(1 if part.store.english else 2)]
-    multilingual = _fit(np.vstack([part.rows for part in others]), np.concatenate([part.relations for part in others]))
-    return Weights(gate, _fit(rows[passed], relations[passed]), multilingual)
+def classifier(stores: Sequence[Labelled], language: judge.Language) -> Classifier:
+    parts = []
+    with progress("Reading the labelled stores", len(stores)) as advance, watching(lambda *_: None):
+        for store in stores:
+            parts.append(_examples(store, language))
+            advance(1)
+    rows, entailed, relations = map(np.concatenate, zip(*parts, strict=True))
+    words, probe = _fit(rows, relations), _probe(entailed, relations)
+    asked = judge.promise(judge.chances(words, rows), rows) >= _LEAST_PROMISE
+    return Classifier(
+        words, _fit(features.with_entailment(rows[asked], entailed[asked], probe), relations[asked]), probe
+    )
 
 
-def _examples(store: Labelled, model: str) -> Examples:
-    """The pairs that an audit would compare, and the labelled ones that it might miss."""
+def _examples(store: Labelled, language: judge.Language) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Features, entailments and relations of the pairs that an audit would compare, and of any other labelled one."""
     keys = text_keys(store.texts)
     order = np.argsort(keys)
-    links = neighbours.links(keys[order], models.whole_vectors(store.texts, model)[order], model)
+    vectors = likeness.vectors(store.texts, language.vectors)
+    links = neighbours.links(keys[order], vectors[order], language.vectors)
     near = neighbours.distinct(order[links.first], order[links.second])
     linked = {*zip(near.first.tolist(), near.second.tolist(), strict=True), *store.relations}
     pairs = sorted(pair for pair in linked if store.junk.isdisjoint(pair))
     texts = [(store.texts[first], store.texts[second]) for first, second in pairs]
-    rows = judge.described(texts, model)
-    if model == models.ENGLISH:
-        rows = features.with_entailment(
-            rows, judge.entailments(texts, np.ones(len(texts), bool), np.zeros((len(texts), 2), bool))
-        )
-    return Examples(store, model, pairs, rows, np.array([store.relations.get(pair, DISTINCT) for pair in pairs]))
+    entailed = judge.entailments(texts, language, np.ones(len(texts), bool), np.zeros((len(texts), 2), bool))
+    relations = np.array([store.relations.get(pair, DISTINCT) for pair in pairs])
+    return judge.described(texts, language), entailed, relations
+
+
+def _probe(entailed: np.ndarray, relations: np.ndarray) -> np.ndarray:
+    """The last row is the bias."""
+    from sklearn.linear_model import LogisticRegression
+
+    asked = ~np.isnan(entailed[:, :, 0])
+    directed = np.column_stack([relations, np.take(MIRROR, relations)])[asked]
+    model = LogisticRegression(C=_PROBE_FREEDOM, max_iter=1000).fit(entailed[asked][:, STATE:], directed)
+    probe = np.zeros((model.n_features_in_ + 1, len(MIRROR)))
+    probe[:, model.classes_] = np.vstack([model.coef_.T, model.intercept_])
+    return probe
 
 
 def _fit(rows: np.ndarray, relations: np.ndarray) -> Network:

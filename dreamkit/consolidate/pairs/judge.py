@@ -1,75 +1,55 @@
-"""Scores pairs of texts: first from their words, then by the entailment model where that can change the verdict."""
+"""Gives a verdict on pairs of texts: at a glance from their words, or in full with the entailment model."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from concurrent.futures import Executor
+from collections.abc import Callable, Sequence
+from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
-from dreamkit.consolidate.pairs import features, network, patterns, proof
-from dreamkit.consolidate.pairs.network import CONFLICT, DISTINCT, MIRROR, OVERLAP, RELATIONS, SAME, Network, Weights
-from dreamkit.language import models
-from dreamkit.language.cache import Table, pair_keys, text_keys
+from dreamkit.consolidate.pairs import columns, features, likeness, network, patterns
+from dreamkit.consolidate.pairs.columns import CONFLICT, DISTINCT, MIRROR, OVERLAP, PROVEN, merge_scores
+from dreamkit.consolidate.pairs.network import Network
+from dreamkit.consolidate.pairs.safety import proof
+from dreamkit.language import entailment, models
+from dreamkit.language.entailment import ENTAILS, entail
 from dreamkit.language.terms import read
-from dreamkit.language.threads import threads_for
 from dreamkit.language.words import is_english
 from dreamkit.progress import watching
 
-COLUMNS = (*RELATIONS, "first_proven", "second_proven", "similarity", "unmatched", "entailment")
-FIRST_PROVEN, SECOND_PROVEN, SIMILARITY, UNMATCHED, ENTAILMENT = range(len(RELATIONS), len(COLUMNS))
-"""A text is proven when the safe test finds that it says all that the other does."""
-_GATE = 0.1
-"""Pairs whose words give a merge less chance than this, and a conflict less than twice this, go no further."""
 _SURE, _NEAR_COPY = 0.97, 0.85
 """Near copies that their words already show to agree need the model only for the safe test."""
+_MAY_FOLLOW, _MAY_RESTATE, _IMPLIES = 0.1, 0.03, 0.7
+_LIKELY = 0.5
+_CONFLICT_SHARE = 0.3
+"""The words cry conflict far more often than the entailment model bears them out."""
 _CLASH_ODDS = 0.02
-_VERDICTS = Table(__file__, "pairs", len(COLUMNS))
 Pair = tuple[str, str]
 
 
-def verdicts(
-    texts: Sequence[str], keys: np.ndarray, first: np.ndarray, second: np.ndarray, executor: Executor | None = None
-) -> np.ndarray:
-    """A row of `COLUMNS` for each pair of positions in `texts`, whose fingerprints are `keys`."""
-    turned = keys[first] > keys[second]
-    low, high = np.where(turned, second, first), np.where(turned, first, second)
-    # One thread reads words while the other waits for the entailment model.
-    with threads_for(2) as threads:
-        rows = _VERDICTS.rows(
-            pair_keys(pair_keys(keys[low], keys[high]), text_keys([network.shipped().digest])),
-            lambda at: (texts[low[at]], texts[high[at]]),
-            judge,
-            label="Comparing look-alikes",
-            chunk=512,
-            executor=executor or threads,
-        )
-    rows[turned] = rows[turned][:, [*MIRROR, SECOND_PROVEN, FIRST_PROVEN, SIMILARITY, UNMATCHED, ENTAILMENT]]
-    return rows
+class Language(NamedTuple):
+    """The models that read it."""
+
+    vectors: str
+    entailment: str
 
 
-def merge_scores(rows: np.ndarray) -> np.ndarray:
-    """The chance that the two state one fact, in whole or in part."""
-    scores: np.ndarray = (1 - rows[:, CONFLICT] - rows[:, DISTINCT]).astype(float).round(3).clip(0, 1)
-    return scores
+ENGLISH = Language(models.ENGLISH, entailment.QUICK)
+MULTILINGUAL = Language(models.MULTILINGUAL, entailment.MULTILINGUAL)
+
+
+def glance(pairs: Sequence[Pair]) -> np.ndarray:
+    return _verdicts(pairs, lambda hearing: hearing.verdicts)
 
 
 def judge(pairs: Sequence[Pair]) -> np.ndarray:
-    """`verdicts` without the cache of pairs."""
-    weights, rows = network.shipped(), np.zeros((len(pairs), len(COLUMNS)))
-    english = np.array([is_english(first) and is_english(second) for first, second in pairs], bool)
-    with watching(lambda *_: None):
-        for chosen, decide in ((english, _english), (~english, _multilingual)):
-            if chosen.any():
-                rows[chosen] = decide([pairs[at] for at in np.flatnonzero(chosen).tolist()], weights)
-    rows[[proof.repeats(first, second) for first, second in pairs], FIRST_PROVEN] = 1
-    rows[[proof.repeats(second, first) for first, second in pairs], SECOND_PROVEN] = 1
-    return _trusting_proofs(rows)
+    return _verdicts(pairs, _Hearing.in_full)
 
 
-def described(pairs: Sequence[Pair], model: str) -> np.ndarray:
-    vectors = models.whole_vectors([text for pair in pairs for text in pair], model).astype(np.int32)
-    return features.describe(pairs, (vectors[::2] * vectors[1::2]).sum(axis=1) / models.SCALE**2, model)
+def described(pairs: Sequence[Pair], language: Language) -> np.ndarray:
+    vectors = likeness.vectors([text for pair in pairs for text in pair], language.vectors).astype(np.int32)
+    return features.describe(pairs, (vectors[::2] * vectors[1::2]).sum(axis=1) / models.SCALE**2, language.vectors)
 
 
 def chances(classifier: Network, rows: np.ndarray) -> np.ndarray:
@@ -87,71 +67,106 @@ def chances(classifier: Network, rows: np.ndarray) -> np.ndarray:
     return mean
 
 
-def passes_gate(found: np.ndarray, share: float | np.ndarray) -> np.ndarray:
-    passed: np.ndarray = np.maximum(merge_scores(found), found[:, CONFLICT] / 2) >= _GATE * share
-    return passed
+def promise(found: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    chance = np.maximum(1 - found[:, CONFLICT] - found[:, DISTINCT], found[:, CONFLICT] * _CONFLICT_SHARE)
+    return np.asarray(chance * np.where(patterns.tells_of_change(rows), 4, 1) * ~patterns.is_one_slot(rows))
 
 
-def entailments(pairs: Sequence[Pair], unsure: np.ndarray, needed: np.ndarray) -> np.ndarray:
-    """For each pair and direction, `entail`'s chances; NaN where not asked.
+def entailments(pairs: Sequence[Pair], language: Language, unsure: np.ndarray, needed: np.ndarray) -> np.ndarray:
+    """For each pair and direction, `entail`'s row; NaN where not asked.
 
-    For an `unsure` pair the longer text is tried as the premise, then the other if it could imply the first too.
+    For an `unsure` pair the longer text is tried as the premise, then the other if the first may follow from it.
     Directions that the safe test has `needed` are always tried.
     """
-    found = np.full((len(pairs), 2, 3), np.nan)
     sizes = np.array([[len(read(text).content) + len(text) / 1e4 for text in pair] for pair in pairs]).reshape(-1, 2)
     leads = sizes.argmax(axis=1)[:, None] == np.arange(2)
 
-    def ask(wanted: np.ndarray) -> None:
-        asked = [(pairs[row][side], pairs[row][1 - side]) for row, side in np.argwhere(wanted).tolist()]
-        found[wanted] = models.entail([(read(premise).sentence, read(claim).sentence) for premise, claim in asked])
+    def ask(wanted: np.ndarray) -> np.ndarray:
+        sentences = [(read(premise).sentence, read(claim).sentence) for premise, claim in _directed(pairs, wanted)]
+        return entail(sentences, language.entailment)
 
-    first_round = needed | (leads & unsure[:, None])
-    ask(first_round)
-    again = unsure & (found[leads][:, models.NEUTRAL] < 0.5) & (sizes.min(axis=1) >= 0.6 * sizes.max(axis=1))
-    ask(again[:, None] & ~first_round)
+    answers = ask(first_round := needed | (leads & unsure[:, None]))
+    found = np.full((len(pairs), 2, answers.shape[1]), np.nan, np.float32)
+    found[first_round] = answers
+    second_round = (unsure & (found[leads][:, ENTAILS] >= _MAY_FOLLOW))[:, None] & ~first_round
+    found[second_round] = ask(second_round)
     return found
 
 
-def _multilingual(pairs: Sequence[Pair], weights: Weights) -> np.ndarray:
-    rows = described(pairs, models.MULTILINGUAL)
-    found = chances(weights.multilingual, rows)
-    return np.column_stack([found, np.zeros((len(rows), 2)), *features.closeness(rows), np.full(len(rows), np.nan)])
+class _Hearing:
+    """Pairs in one language, with the verdicts that their words give."""
+
+    def __init__(self, pairs: Sequence[Pair], language: Language) -> None:
+        self.pairs, self.language, weights = pairs, language, network.shipped()
+        self.classifier = weights.english if language == ENGLISH else weights.multilingual
+        self.rows = described(pairs, language)
+        found, (similarity, unmatched) = chances(self.classifier.words, self.rows), features.closeness(self.rows)
+        self.held = np.array([(proof.holds(a, b), proof.holds(b, a)) for a, b in pairs])
+        self.is_plain = (found[:, :OVERLAP].sum(axis=1) >= _SURE) & (similarity >= _NEAR_COPY)
+        self.verdicts = verdicts = np.zeros((len(pairs), columns.WIDTH))
+        verdicts[:, : len(columns.RELATIONS)] = found
+        verdicts[:, columns.SIMILARITY], verdicts[:, columns.UNMATCHED] = similarity, unmatched
+        verdicts[:, columns.ENTAILMENT] = self.is_plain
+        verdicts[:, columns.MULTILINGUAL] = language != ENGLISH
+        # Near copies that hold each other's every term leave the model nothing to add.
+        is_twin = self.is_plain & self.held.all(axis=1)
+        verdicts[:, PROVEN] = [(proof.repeats(a, b), proof.repeats(b, a)) for a, b in pairs] | is_twin[:, None]
+        self.is_open = np.asarray(~verdicts[:, PROVEN].any(axis=1))
+        verdicts[:, columns.PROMISE] = self.is_open * np.maximum(promise(found, self.rows), self.held.any(axis=1))
+
+    def in_full(self) -> np.ndarray:
+        verdicts, held = self.verdicts, self.held & self.is_open[:, None]
+        unsure = self.is_open & ~self.is_plain & ~patterns.is_one_slot(self.rows)
+        entailed = entailments(self.pairs, self.language, unsure, held & held.all(axis=1, keepdims=True))
+        informed = unsure & ~np.isnan(entailed[:, :, ENTAILS]).all(axis=1)
+        rows = features.with_entailment(self.rows[informed], entailed[informed], self.classifier.probe)
+        verdicts[informed, : len(columns.RELATIONS)] = chances(self.classifier.meaning, rows)
+        implied = np.nan_to_num(entailed[:, :, ENTAILS])
+        verdicts[unsure, columns.ENTAILMENT], verdicts[:, columns.IN_FULL] = implied[unsure].max(axis=1), True
+        verdicts[:, PROVEN] += self._confirmed(held & held.all(axis=1, keepdims=True), implied)
+        self._admit(np.where(self.is_plain[:, None], 1, implied))
+        return verdicts
+
+    def _confirmed(self, twins: np.ndarray, implied: np.ndarray) -> np.ndarray:
+        """Where all the words agree and the model does not, it is asked again in plainer words."""
+        confirmed = twins & (implied >= _IMPLIES)
+        if (doubted := twins & ~confirmed).any():
+            plainer = [proof.plainly(*pair) for pair in _directed(self.pairs, doubted)]
+            confirmed[doubted] = entail(plainer)[:, ENTAILS] >= _IMPLIES
+        return np.asarray(confirmed)
+
+    def _admit(self, implied: np.ndarray) -> None:
+        """Marks the likely duplicates that may go on to the safe test's last step."""
+        likely = (merge_scores(self.verdicts) >= _LIKELY) & ~self.verdicts[:, PROVEN].any(axis=1)
+        follows, is_mutual = likely[:, None] & (implied >= _IMPLIES), likely & (implied.min(axis=1) >= _MAY_RESTATE)
+        self.verdicts[:, columns.HOLDS] = follows & self.held
+        for sides, allows, tried in (
+            (columns.MAY_IMPLY, proof.may_imply, follows & ~self.held),
+            (columns.MAY_RESTATE, proof.may_restate, np.column_stack([is_mutual, is_mutual])),
+        ):
+            self.verdicts[:, sides][tried] = [allows(*pair) for pair in _directed(self.pairs, tried)]
 
 
-def _english(pairs: Sequence[Pair], weights: Weights) -> np.ndarray:
-    rows = described(pairs, models.ENGLISH)
-    found = chances(weights.english, rows)
-    needed = np.array([(proof.entailment_needed(a, b), proof.entailment_needed(b, a)) for a, b in pairs])
-    allowed = (needed < proof.NEVER) | (needed[:, ::-1] == proof.RECAST)
-    similarity, unmatched = features.closeness(rows)
-    is_plain = (found[:, :OVERLAP].sum(axis=1) >= _SURE) & (similarity >= _NEAR_COPY)
-    is_open = passes_gate(found, np.where(patterns.tells_of_change(rows), 0.25, 1)) & ~patterns.is_one_slot(rows)
-    unsure = is_open & ~is_plain
-    # Near copies that hold each other's every term leave the model nothing to add.
-    is_twin = is_plain & (needed == proof.ALIGNED).all(axis=1)
-    entailed = entailments(pairs, unsure, allowed & ~is_twin[:, None])
-    informed = unsure & ~np.isnan(entailed).all(axis=(1, 2))
-    found[informed] = chances(weights.entailment, features.with_entailment(rows, entailed)[informed])
-    implied = np.nan_to_num(entailed[:, :, models.ENTAILS])
-    proven = _proven(pairs, needed, implied, allowed & ~is_twin[:, None]) | is_twin[:, None]
-    return np.column_stack([found, proven, similarity, unmatched, np.maximum(implied.max(axis=1), is_plain)])
+def _verdicts(pairs: Sequence[Pair], decide: Callable[[_Hearing], np.ndarray]) -> np.ndarray:
+    rows = np.zeros((len(pairs), columns.WIDTH))
+    english = np.array([is_english(first) and is_english(second) for first, second in pairs], bool)
+    for chosen, language in ((english, ENGLISH), (~english, MULTILINGUAL)):
+        if chosen.any():
+            with watching(lambda *_: None):  # The caller shows the progress of all this work.
+                rows[chosen] = decide(_Hearing(list(compress(pairs, chosen)), language))
+    return _trusting_proofs(rows)
 
 
-def _proven(pairs: Sequence[Pair], needed: np.ndarray, implied: np.ndarray, asked: np.ndarray) -> np.ndarray:
-    """Where the words agree and the model does not, it is asked again in plainer words, if there are any."""
-    doubted = asked & (implied < np.where(needed < proof.NEVER, needed, proof.RECAST))
-    plain = [proof.plainly(pairs[row][side], pairs[row][1 - side]) for row, side in np.argwhere(doubted).tolist()]
-    again = implied.copy()
-    again[doubted] = np.nan_to_num(models.entail(plain)[:, models.ENTAILS])
-    return proof.proven(needed, again)
+def _directed(pairs: Sequence[Pair], wanted: np.ndarray) -> list[Pair]:
+    """The pairs that `wanted` marks, turned round where the mark is in its second column."""
+    return [(pairs[row][side], pairs[row][1 - side]) for row, side in np.argwhere(wanted).tolist()]
 
 
 def _trusting_proofs(rows: np.ndarray) -> np.ndarray:
     """A proof outweighs the classifier, which may never have seen so plain a case."""
-    first, second = rows[:, FIRST_PROVEN] > 0, rows[:, SECOND_PROVEN] > 0
+    first, second = (rows[:, PROVEN] > 0).T
     proven = np.flatnonzero(first | second)
-    relation = np.where(first & second, SAME, np.where(first, network.FIRST_COVERS, network.SECOND_COVERS))
-    rows[proven, :FIRST_PROVEN] *= 0.1
+    relation = np.where(first & second, columns.SAME, np.where(first, columns.FIRST_COVERS, columns.SECOND_COVERS))
+    rows[proven, : len(columns.RELATIONS)] *= 0.1
     rows[proven, relation[proven]] += 0.9
     return rows

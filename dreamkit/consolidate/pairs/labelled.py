@@ -7,9 +7,9 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import combinations
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from dreamkit.consolidate.pairs.network import CONFLICT, DISTINCT, OVERLAP, RELATIONS, SAME, SECOND_COVERS
+from dreamkit.consolidate.pairs.columns import CONFLICT, DISTINCT, OVERLAP, RELATIONS, SAME, SECOND_COVERS
 from dreamkit.errors import DreamkitError
 from dreamkit.files import read_text
 from dreamkit.language.words import is_english
@@ -39,6 +39,29 @@ class Labelled:
     @property
     def english(self) -> bool:
         return 2 * sum(map(is_english, self.texts)) > len(self.texts)
+
+
+class Claim(NamedTuple):
+    """Whether `keeper` says all that `other` does, where it looks like a fuller text or like a paraphrase."""
+
+    keeper: str
+    other: str
+    is_detail: bool
+    is_covered: bool
+
+
+def claims(folder: Path) -> list[Claim]:
+    """Each triple is a text, one that covers it and one that only seems to."""
+    triples = [
+        Claim(keeper, line["texts"][0], line["as"] == "detail", is_covered)
+        for line in _lines(folder, ("triples.jsonl",))
+        for keeper, is_covered in zip(line["texts"][1:], (True, False), strict=True)
+    ]
+    if not triples:
+        raise DreamkitError(f"{folder} holds no triples.jsonl. Name a folder such as data/labelled.")
+    traps = [sorted(line["texts"], key=len, reverse=True) for line in _lines(folder, ("traps.jsonl",))]
+    english = [(longer, shorter) for longer, shorter in traps if is_english(longer)]
+    return triples + [Claim(*pair, is_detail, False) for pair in english for is_detail in (False, True)]
 
 
 def load(folder: Path) -> list[Labelled]:

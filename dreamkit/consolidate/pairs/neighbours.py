@@ -95,8 +95,10 @@ def _search(
 ) -> np.ndarray:
     """The ranks of each query's best neighbours, `known` ones included. It goes by blocks, so memory stays flat."""
     best = np.zeros((len(queries), COUNT), np.int64) if known is None else known.copy()
-    for start in range(0, len(vectors), _COLUMNS):
-        block, at = vectors[start : start + _COLUMNS].astype(np.float32), among[start : start + _COLUMNS]
+    # For a few queries, converting a block is most of the work, and a small one stays in the processor's cache.
+    size = _COLUMNS if len(queries) >= _ROWS else _ROWS * 2
+    for start in range(0, len(vectors), size):
+        block, at = vectors[start : start + size].astype(np.float32), among[start : start + size]
         for row in range(0, len(queries), _ROWS):
             rows = slice(row, row + _ROWS)
             best[rows] = _improved(best[rows], queries[rows].astype(np.float32) @ block.T, asking[rows], at)

@@ -2,21 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, fields
-from functools import cache, cached_property
+from dataclasses import asdict, dataclass
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import orjson
 
-from dreamkit.errors import DreamkitError
-from dreamkit.home import digest
-
-FORMAT = 1
 WEIGHTS = Path(__file__).with_name("weights.json")
-RELATIONS = ("same", "first_covers", "second_covers", "overlap", "conflict", "distinct")
-SAME, FIRST_COVERS, SECOND_COVERS, OVERLAP, CONFLICT, DISTINCT = range(len(RELATIONS))
-MIRROR = [SAME, SECOND_COVERS, FIRST_COVERS, OVERLAP, CONFLICT, DISTINCT]
 
 
 @dataclass(frozen=True)
@@ -27,7 +21,7 @@ class Network:
     output: np.ndarray
 
     def chances(self, rows: np.ndarray) -> np.ndarray:
-        """A column for each of `RELATIONS`, rounded so that a row's result does not depend on its batch."""
+        """A column for each relation, rounded so that a row's result does not depend on its batch."""
         scores = np.maximum(rows @ self.hidden[:-1] + self.hidden[-1], 0) @ self.output[:-1] + self.output[-1]
         odds = np.exp(scores - scores.max(axis=1, keepdims=True))
         chances: np.ndarray = (odds / odds.sum(axis=1, keepdims=True)).round(4)
@@ -35,31 +29,41 @@ class Network:
 
 
 @dataclass(frozen=True)
+class Classifier:
+    """What was fitted for one language's models."""
+
+    words: Network
+    """From the words alone. It tells which pairs are worth the entailment model's time."""
+    meaning: Network
+    probe: np.ndarray
+    """Reads the relations off the entailment model's last state, which knows more than its three answers tell."""
+
+
+@dataclass(frozen=True)
+class Probes:
+    """The safe test's readings of both English entailment models. The last weight of each is its bias."""
+
+    same: np.ndarray
+    detail: np.ndarray
+
+
+@dataclass(frozen=True)
 class Weights:
-    english: Network
-    """From the words alone. It decides which pairs are worth the entailment model's time."""
-    entailment: Network
-    multilingual: Network
-
-    @cached_property
-    def digest(self) -> str:
-        matrices = (matrix for network in self.networks().values() for matrix in vars(network).values())
-        return digest(*(matrix.tobytes().hex() for matrix in matrices))
-
-    def networks(self) -> dict[str, Network]:
-        return {field.name: getattr(self, field.name) for field in fields(self)}
+    english: Classifier
+    multilingual: Classifier
+    probes: Probes
 
     def save(self, path: Path) -> None:
-        networks = {
-            name: {part: matrix.round(4).tolist() for part, matrix in vars(network).items()}
-            for name, network in self.networks().items()
-        }
-        path.write_bytes(orjson.dumps({"format": FORMAT, **networks}, option=orjson.OPT_APPEND_NEWLINE))
+        path.write_bytes(orjson.dumps(asdict(self), lambda array: array.round(4).tolist(), orjson.OPT_APPEND_NEWLINE))
 
 
 @cache
 def shipped() -> Weights:
-    data = orjson.loads(WEIGHTS.read_bytes())
-    if data.pop("format") != FORMAT:
-        raise DreamkitError(f"{WEIGHTS} is of another format. Reinstall dreamkit.")
-    return Weights(**{name: Network(*map(np.array, parts.values())) for name, parts in data.items()})
+    saved = orjson.loads(WEIGHTS.read_bytes())
+    probes = Probes(**{name: np.array(weights) for name, weights in saved["probes"].items()})
+    return Weights(_classifier(saved["english"]), _classifier(saved["multilingual"]), probes)
+
+
+def _classifier(saved: dict[str, Any]) -> Classifier:
+    words, meaning = (Network(*map(np.array, saved[name].values())) for name in ("words", "meaning"))
+    return Classifier(words, meaning, np.array(saved["probe"]))

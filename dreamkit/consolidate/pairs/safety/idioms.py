@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-_NAME = r"[A-Z][\w-]*(?: [A-Z][\w-]*){0,3}"
 _NOUN = r"(?!(?:ever|before|usual|most|do|does|did|\w+ing|\w+ed)\b)[a-z][\w-]*"
 _THING = rf"{_NOUN}(?: {_NOUN})?"
 _END = r"(?=\.?$)"
@@ -40,16 +39,8 @@ _IDIOMS = (
     (r"once (?:a|per|every|each) (day|night|week|month|year)", r"every \1"),
     (r"annually", "yearly"),
 )
-_SENTENCES = (
-    (rf"^There (?:is|are) ([a-z ]{{1,40}}) in the ([a-z]+(?: [a-z]+)?){_END}", r"The \2 contains \1"),
-    (rf"^The ([a-z ]{{1,60}}) (?:is|are) ({_NAME})'s responsibility{_END}", r"\2 is responsible for the \1"),
-    (rf"^(?:The|Our) ([a-z ]{{1,60}}) is owned by ({_NAME}){_END}", r"\2 owns the \1"),
-    (rf"^({_NAME}) is the name of ([a-z' ]{{1,60}}){_END}", r"\2 is called \1"),
-)
-_RULES = (
-    *((re.compile(rf"\b(?:{phrase})\b", re.IGNORECASE), same) for phrase, same in _IDIOMS),
-    *((re.compile(sentence), same) for sentence, same in _SENTENCES),
-)
+_RULES = [(re.compile(rf"\b(?:{phrase})\b", re.IGNORECASE), same) for phrase, same in _IDIOMS]
+_ANY_IDIOM = re.compile(rf"\b(?:{'|'.join(phrase for phrase, _ in _IDIOMS)})\b", re.IGNORECASE)
 _PERIOD = re.compile(rf"\b(?:every|each) ({'|'.join(_ADVERBS)})(?=\.?$| (?:at|on) )")
 _CODE = re.compile(r"(`[^`]*`|\"[^\"]*\")")
 
@@ -61,6 +52,6 @@ def settled(text: str) -> str:
 
 
 def _reworded(text: str) -> str:
-    for pattern, same in _RULES:
+    for pattern, same in _RULES if _ANY_IDIOM.search(text) else ():
         text = pattern.sub(same, text)
     return _PERIOD.sub(lambda match: _ADVERBS[match[1]], text)

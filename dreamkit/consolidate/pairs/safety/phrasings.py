@@ -4,17 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from dreamkit.consolidate.pairs.safety.grammar import BE, MARKERS, Terms, is_participle
 from dreamkit.language import lexicon
-from dreamkit.language.terms import PREPOSITIONS, USER, Reading, Term, keys_of
+from dreamkit.language.terms import PREPOSITIONS, USER, Reading, keys_of
 from dreamkit.language.words import word_set
 
-Terms = list[Term]
-BE = word_set("is are was were be been being")
-MARKERS = keys_of(lexicon.MARKERS)
 _TIMES = keys_of(lexicon.TIMES, word_set("every someday"))
 _SCOPED = keys_of(lexicon.UNIVERSALS - {"every"}, lexicon.QUANTIFIERS)
 _NAMING = word_set("named called")
-_PARTICIPLES = lexicon.IRREGULAR_PASTS | word_set("run set put read cut written rewritten given taken chosen spoken")
 
 
 def of(text: Reading) -> list[Terms]:
@@ -23,10 +20,6 @@ def of(text: Reading) -> list[Terms]:
     for rephrase in _REPHRASINGS:
         found += [other for terms in found if len(terms) > 1 and (other := rephrase(terms))]
     return [terms[1:] if terms[0].key == USER else terms for terms in found if terms]
-
-
-def is_participle(term: Term) -> bool:
-    return term.kind == "word" and (term.text.endswith("ed") or term.text.lower() in _PARTICIPLES)
 
 
 def _without_naming(terms: Terms) -> Terms:

@@ -1,0 +1,1 @@
+"""The rules of English by which the safe test reads two texts."""

@@ -6,14 +6,16 @@ Run by itself, as `python -m benchmarks.audit`, it times a first audit of 100,00
 from __future__ import annotations
 
 import resource
+import shutil
 from functools import partial
+from pathlib import Path
 
 import pandas as pd
 
 from benchmarks import corpus, peers
 from benchmarks.timing import Row, empty_home, in_new_process, seconds
 from dreamkit.consolidate.audit import audit
-from dreamkit.language import models
+from dreamkit.home import home
 from dreamkit.settings import Settings
 
 NEW = 25
@@ -25,6 +27,7 @@ def measure(large: bool) -> list[Row]:
     texts, copies = corpus.texts(size + NEW), size // 2
     _load_models()
     rows = [*_nights(texts, None, "one scope"), *_nights(texts, 20, "scopes of 20")]
+    rows += _nights(corpus.written(size + NEW), None, "one scope of written notes")
     for name, same in (("copies", [texts[0]] * copies), ("near-copies", corpus.near_copies(copies))):
         rows.append((f"First audit, {copies:,} {name} of one fact", "library", _first(corpus.frame(same))))
     return rows
@@ -34,7 +37,7 @@ def _nights(texts: list[str], scope_size: int | None, shape: str) -> list[Row]:
     store, name = corpus.frame(texts, scope_size), f"{len(texts) - NEW:,} memories in {shape}"
     with empty_home():
         first = seconds(lambda: audit(store[:-NEW]).plan())
-        nightly = in_new_process(_night, store)
+        nightly = min(in_new_process(_night, (store, home())) for _ in range(peers.TRIES))
         result = audit(store)
     result.plan()
     moves = [Settings().change(consolidate={"merge_threshold": cut}) for cut in (0.7, 0.6, 0.4, 0.3)]
@@ -46,15 +49,17 @@ def _nights(texts: list[str], scope_size: int | None, shape: str) -> list[Row]:
     ]
 
 
-def _night(store: pd.DataFrame) -> float:
-    """As a scheduler starts it: nothing is remembered but what the cache holds on disk."""
+def _night(inputs: tuple[pd.DataFrame, Path]) -> float:
+    """As a scheduler starts it: nothing is remembered but what the first audit left on disk."""
+    store, yesterday = inputs
     _load_models()
-    return seconds(lambda: audit(store).plan())
+    with empty_home():
+        shutil.copytree(yesterday, home(), dirs_exist_ok=True)
+        return seconds(lambda: audit(store).plan())
 
 
 def _load_models() -> None:
-    with empty_home():
-        models.embed(["Loads the model."]), models.entail([("Loads", "the model.")])
+    _first(corpus.frame(["Has a parrot", "Has a parrot named Quill"]))
 
 
 def _first(store: pd.DataFrame) -> float:
@@ -63,10 +68,12 @@ def _first(store: pd.DataFrame) -> float:
 
 
 def measure_peers(python: str, large: bool) -> list[Row]:
-    texts = corpus.texts((10_000 if large else 500) + NEW)
+    size = (10_000 if large else 500) + NEW
+    texts = corpus.texts(size)
     return [
         ("sentence-transformers and CrossEncoder, one scope", "peer", peers.run(python, "usual_stack", texts[:-NEW])),
         ("SemHash with a static model, one scope", "peer", peers.run(python, "static_pass", texts)),
+        ("SemHash with a static model, written notes", "peer", peers.run(python, "static_pass", corpus.written(size))),
     ]
 
 

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import json
 import random
 import re
 import uuid
 from datetime import UTC, datetime, timedelta
 from itertools import product
+from pathlib import Path
 
 import pandas as pd
+
+from dreamkit.language.words import is_english
 
 COPIES, PARAPHRASES, CHANGES = 0.02, 0.08, 0.02
 _SLOT = re.compile(r"\{(\w+?)\d?\}")
@@ -81,6 +85,15 @@ def texts(count: int, seed: int = 0) -> list[str]:
             facts.append((wordings, {slot[0][1:-1]: _value(slot[1], rng) for slot in _SLOT.finditer(wordings[0])}))
             found.append(wordings[0].format_map(facts[-1][1]))
     return found
+
+
+def written(count: int) -> list[str]:
+    """English memories on a hundred subjects from the labelled data, one in ten repeating or changing another."""
+    folder, rng = Path(__file__).parent.parent / "data" / "labelled", random.Random(0)
+    lines = (line for name in ("groups", "triples") for line in (folder / f"{name}.jsonl").open(encoding="utf-8"))
+    groups = [group for line in lines if is_english((group := json.loads(line))["texts"][0])]
+    found = [text for group in groups for text in group["texts"][: 1 + ("kind" in group and rng.random() < 0.25)]]
+    return rng.sample(found, count)
 
 
 def near_copies(count: int) -> list[str]:

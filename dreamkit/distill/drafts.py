@@ -15,13 +15,14 @@ from dreamkit.distill.routines import is_everyday
 from dreamkit.distill.workflows import DraftStep, Workflow
 from dreamkit.home import digest
 from dreamkit.language import secrets
-from dreamkit.language.words import content_words, word_set
+from dreamkit.language.words import HAN, content_words, word_set
 from dreamkit.stores.markdown.escaping import one_line
 from dreamkit.transcripts.records import day
 
 _NOT_IN_NAMES = word_set(
     """please pls can could let's lets ok okay now again new next time go ahead need want all do out then thanks usual
-    run npm pnpm yarn make git sh py js python uv mcp redacted same first hey each every any through over like get"""
+    run npm pnpm yarn make git sh py js python uv mcp redacted same first hey each every any through over like get
+    帮忙 麻烦 一下 一份 一遍 这个 这些 所有 然后 看看 谢谢 今天 现在 根据 这次 不要"""
 )
 _MAX_DESCRIPTION = 300
 
@@ -120,8 +121,18 @@ def base_name(workflow: Workflow) -> str:
     ends = re.findall(r"[a-z][a-z\d]+", " ".join([*telling[:1], *telling[-1:]]))
     steps = [word for word in ends if word not in _NOT_IN_NAMES]
     words = [word for word in shared if re.fullmatch(r"[a-z]{2,15}", word)][:3]
-    words = words or list(dict.fromkeys(steps))[:5] or ["request", digest(*shared)[:6]]
+    words = words or list(dict.fromkeys(steps))[:5] or _in_pinyin(shared) or ["request", digest(*shared)[:6]]
     return "-".join(word[:15] for word in words)
+
+
+def _in_pinyin(words: Sequence[str]) -> list[str]:
+    """The first Chinese words in plain letters, which every agent takes in a name."""
+    if not (chinese := [word for word in words if len(word) > 1 and HAN.match(word)][:4]):
+        return []
+    from pypinyin import lazy_pinyin
+
+    spelled = ("".join(lazy_pinyin(word)) for word in chinese)
+    return [word for word in spelled if word.isascii()]
 
 
 def _shared_words(workflow: Workflow) -> list[str]:

@@ -65,6 +65,11 @@ _CHINESE_ASK = re.compile(
     r"|梳理|分析|对比|核对|同步|起草|写[一个份上]|跑一|过一遍|扫一"
     r"|告诉我|给出|(?:^|,)(?:先|再|然后)?(?:[给写看查找跑做补按为对用读拉发列]|根据|运行|执行|清理|准备|创建|优化|重构|review)"
 )
+_CHINESE_ONE_OFF = cue(r"(?:这一?次|这回|本次)你?(?:[先就不别只,]|暂时|可以)|暂时|暂且|(?:今天|现在|目前)?先(?:不|别)")
+_CHINESE_ASIDE = cue(
+    r"^(?:请|麻烦)?你?(?:不要|不用|别|为什么|为啥|谢谢)",
+    r"(?:[这那][个条些段]?|上面的?|刚才的?)(?:报错|错误|异常|问题)(?:是?怎么回事|是?什么原因)?[。!?]*$",
+)
 _TOKEN = re.compile(r"[\u3400-\u9fff]|\s+|[\w/#@-]+(?:\.[\w/#@-]+)*|.", re.ASCII | re.DOTALL)
 
 
@@ -149,10 +154,16 @@ def _is_short_aside(sentence: Sentence) -> bool:
 def _asks(sentence: Sentence) -> bool:
     text = grammar_of(sentence.text).filler.sub("", sentence.plain)
     if HAN.search(text):
-        return bool(_CHINESE_ASK.search(text))
+        return _asks_in_chinese(text)
     order = _POLITE.sub("", text)
     is_wish = _WISH.search(sentence.plain.removesuffix(order))
     return not _REMARK.match(order) and len(text.split()) > 2 and bool(is_wish or _has_imperative(order))
+
+
+def _asks_in_chinese(text: str) -> bool:
+    """Not if it opens with "this time", nor in a clause that only forbids or points at the trouble at hand."""
+    clauses = (c for c in text.split(",") if not (_CHINESE_ONE_OFF.match(c) or _CHINESE_ASIDE.search(c)))
+    return not _CHINESE_ONE_OFF.match(text) and any(map(_CHINESE_ASK.search, clauses))
 
 
 def _has_imperative(text: str) -> bool:

@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from dreamkit.consolidate import relations
+from dreamkit.language.words import is_english
 from dreamkit.mine.candidates import Candidate
-from dreamkit.mine.likeness import in_english, similarities
-from dreamkit.mine.stance import Stance, bare, covers, overlap, repeats, reverses, stance
+from dreamkit.mine.likeness import similarities
+from dreamkit.mine.stance import Stance, bare, covers, repeats, reverses, shares_subject, stance
 from dreamkit.plan import Cited
 
 _NEAREST = 8
@@ -25,34 +26,48 @@ def standings(found: Sequence[Candidate], written: Sequence[Cited]) -> list[Stan
     if not (found and written):
         return [Standing(None, []) for _ in found]
     texts, existing = [candidate.lead.text for candidate in found], [bare(entry.text) for entry in written]
-    related = _related(texts, existing)
     alike = similarities(texts, existing)
-    return [_standing(*each, written) for each in zip(found, related, alike, strict=True)]
+    near = [{int(at): stance(written[at].text) for at in np.argsort(-row, kind="stable")[:_NEAREST]} for row in alike]
+    # The models judge meaning; shared words show that the subject is the same too. Without them, none is loaded.
+    topical = [
+        {at for at, old in olds.items() if shares_subject(candidate.stance, old)}
+        for candidate, olds in zip(found, near, strict=True)
+    ]
+    related = _related(texts, existing, topical)
+    return [
+        _standing(candidate.stance, near[row], topical[row], related[row], alike[row], written)
+        for row, candidate in enumerate(found)
+    ]
 
 
-def _related(texts: list[str], existing: list[str]) -> list[relations.Relation]:
-    """The entailment model reads English only."""
-    rows, columns = in_english(texts), in_english(existing)
+def _related(texts: list[str], existing: list[str], topical: list[set[int]]) -> list[relations.Relation]:
+    """English is compared apart, so that it never needs the multilingual models."""
     related = [relations.Relation()] * len(texts)
-    for row, found in zip(
-        rows, relations.compare([texts[r] for r in rows], [existing[c] for c in columns]), strict=True
-    ):
-        same, contradicts = (None if at is None else columns[at] for at in (found.same, found.contradicts))
-        related[row] = relations.Relation(same=same, contradicts=contradicts)
+    for english in (True, False):
+        columns = [at for at, text in enumerate(existing) if is_english(text) == english]
+        rows = [
+            at for at, text in enumerate(texts) if is_english(text) == english and topical[at].intersection(columns)
+        ]
+        compared = relations.compare([texts[at] for at in rows], [existing[at] for at in columns])
+        for row, found in zip(rows, compared, strict=True):
+            same, contradicts = (None if at is None else columns[at] for at in (found.same, found.contradicts))
+            related[row] = relations.Relation(same=same, contradicts=contradicts)
     return related
 
 
 def _standing(
-    candidate: Candidate, relation: relations.Relation, alike: np.ndarray, written: Sequence[Cited]
+    new: Stance,
+    near: dict[int, Stance],
+    topical: set[int],
+    relation: relations.Relation,
+    alike: np.ndarray,
+    written: Sequence[Cited],
 ) -> Standing:
-    new = candidate.stance
-    near = {int(at): stance(written[at].text) for at in np.argsort(-alike, kind="stable")[:_NEAREST]}
     overruled = [at for at, old in near.items() if reverses(new, old, alike[at])]
     same = [at for at, old in near.items() if covers(old, new) or _rewords(new, old, alike[at])]
-    # The models judge meaning; shared words show that the subject is the same too.
-    topical = {at for at, old in near.items() if overlap(new.claim, old.words) >= 0.5} - {*same, *overruled}
-    same += topical & {relation.same}
-    overruled += set() if same else topical & {relation.contradicts}
+    unsettled = topical - {*same, *overruled}
+    same += unsettled & {relation.same}
+    overruled += set() if same else unsettled & {relation.contradicts}
     return Standing(written[same[0]] if same else None, [written[at] for at in overruled])
 
 

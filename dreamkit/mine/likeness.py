@@ -1,7 +1,6 @@
 """How alike statements are: by the English model where it can read both, and otherwise by what they share.
 
-The multilingual model would take half of the memory that mining may use, and short statements in one language
-share their key words anyway.
+The multilingual model takes much memory, and short statements in one language share their key words anyway.
 """
 
 from __future__ import annotations
@@ -15,14 +14,14 @@ from dreamkit.language.words import han_apart, is_english
 from dreamkit.mine.stance import stance
 
 
-def in_english(texts: Sequence[str]) -> list[int]:
+def _in_english(texts: Sequence[str]) -> list[int]:
     return [at for at, text in enumerate(texts) if is_english(text)]
 
 
 def similarities(first: Sequence[str], second: Sequence[str]) -> np.ndarray:
     """A row for each of `first` and a column for each of `second`, up to 1."""
     alike = _shared(first, second)
-    rows, columns = in_english(first), in_english(second)
+    rows, columns = _in_english(first), _in_english(second)
     if rows and columns and len({*first, *second}) > 1:
         vectors = models.embed([*(first[at] for at in rows), *(second[at] for at in columns)], model=models.ENGLISH)
         alike[np.ix_(rows, columns)] = vectors[: len(rows)] @ vectors[len(rows) :].T

@@ -23,7 +23,7 @@ _FRAMING = stems(
     need use using make sure keep we've we're we'll decided decision go went chose chosen agreed settled instead rather
     over prefer only again told every all any project repo said wants asked switch moving final let's time stick
     以后 今后 不要 别 必须 一律 统一 使用 用 记住 请 永远 决定 采用 改用 选择 不是
-    不 再 不再 别用 不用 说 项目 最终 所有"""
+    换成 换到 改成 改为 不 再 不再 别用 不用 说 项目 最终 所有"""
 )
 
 
@@ -60,6 +60,21 @@ def _named(naming: Cue, text: str) -> frozenset[str]:
 def overlap(first: frozenset[str], second: frozenset[str]) -> float:
     """The share of the smaller set that the larger has."""
     return len(first & second) / min(len(first), len(second)) if first and second else 0.0
+
+
+def shares_subject(new: Stance, old: Stance) -> bool:
+    """Whether they share half of their words, or make a choice for the same purpose."""
+    if new.chosen and old.chosen and new.chosen.isdisjoint(old.words) and (purpose := _purpose(new)):
+        if purpose == _purpose(old):
+            return True
+        # A choice of database says nothing of the tool for database migrations.
+        if len(purpose) == 1 and purpose < _purpose(old) and new.rejected.isdisjoint(old.chosen):
+            return False
+    return overlap(new.claim, old.words) >= 0.5
+
+
+def _purpose(choice: Stance) -> frozenset[str]:
+    return choice.claim - choice.chosen - choice.rejected - stems(" ".join(choice.numbers))
 
 
 def reverses(new: Stance, old: Stance, similarity: float) -> bool:

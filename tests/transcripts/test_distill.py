@@ -178,3 +178,30 @@ def test_the_command_plans_and_apply_writes(tmp_path, project, capsys):
     assert main(["apply", str(saved), "--safe"]) == 0 and not (project / ".mimocode").exists()
     assert main(["apply", str(saved), "--all"]) == 0
     assert skills_ref.validate(project / ".mimocode/skills/release") == []
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "Don't run the tests this time, help me look at this error.",
+        "这次先不要跑测试，帮我看看这个报错。",
+        "帮我看看这个报错，这次先不要跑测试。",
+        "暂时跳过集成测试，帮我把登录页面的按钮改成蓝色。",
+        "先别提交代码，给我解释一下缓存模块的改动。",
+    ],
+)
+def test_an_order_for_the_moment_is_no_command(said, distilled):
+    assert not len(distilled([said], ["hi", said], ["hello", said]))
+
+
+@pytest.mark.parametrize(
+    ("said", "name"),
+    [
+        ("帮我整理一下本周的提交记录，生成一份周报。", "zhengli-benzhou-tijiao-jilu"),
+        ("不要改代码，帮我检查接口的权限校验和输入过滤。", "daima-jiancha-jiekou-quanxian"),
+        ("这次发布的改动，帮我整理成面向客户的更新说明。", "fabu-gaidong-zhengli-mianxiang"),
+    ],
+)
+def test_a_chinese_request_is_named_in_pinyin(said, name, distilled):
+    [proposal] = distilled([said], ["hi", said])
+    assert Path(proposal.additions[0].path).name == f"{name}.md"

@@ -1,9 +1,11 @@
 import json
+import re
 from contextlib import closing
 
 import pytest
 
 from dreamkit.cli import main
+from dreamkit.language import encoder
 from dreamkit.mine.mining import mine_transcripts
 from dreamkit.runs.apply import apply
 from dreamkit.settings import Settings
@@ -124,6 +126,10 @@ def test_what_the_agents_instructions_say_is_skipped(mined, project):
         ("测试环境的端口是 8080。", "记住，测试环境的端口是 9090。"),
         ("消息队列用 RabbitMQ。", "我们决定消息队列改用 Kafka。"),
         ("缓存使用 Memcached。", "我们决定把缓存从 Memcached 换成 Redis。"),
+        ("数据库使用 MySQL 8。", "我们决定把数据库换成 PostgreSQL 16"),
+        ("网关使用 Nginx。", "我们决定把网关改为 Envoy。"),
+        ("日志保留七天。", "我们决定把日志保留改为三十天"),
+        ("通知用钉钉。", "我们决定把通知从钉钉换成 Slack。"),
     ],
 )
 def test_a_newer_statement_supersedes_an_entry_once_a_person_agrees(old, said, mined, project):
@@ -141,6 +147,10 @@ def test_a_newer_statement_supersedes_an_entry_once_a_person_agrees(old, said, m
     [
         ("We use Redis for caching.", "We decided to use Postgres for the job queue."),
         ("永远不要提交密钥。", "永远不要提交构建产物。"),
+        ("数据库要备份。", "我们决定把数据库换成 PostgreSQL 16"),
+        ("缓存使用 Redis 7。", "我们决定把数据库换成 PostgreSQL 16"),
+        ("数据库迁移使用 Alembic。", "我们决定把数据库换成 PostgreSQL 16"),
+        ("数据库迁移使用 Alembic。", "我们决定把数据库换成 PostgreSQL"),
         ("Always run the linter before committing.", "Always run the tests before committing."),
         ("Use tabs in Go files.", "Always use spaces in Python files."),
         ("Never commit secrets.", "Never commit generated files."),
@@ -310,3 +320,11 @@ def test_a_decision_that_names_its_day_gets_no_second_date(mined):
 def test_tomorrow_counts_from_the_users_own_day(mined, time_zone, zone, when):
     time_zone(zone)
     assert when in texts(mined(["Remember that the office moves to Ghent tomorrow."]))[0]
+
+
+def test_english_statements_need_no_multilingual_model(mined, monkeypatch):
+    loaded, load = [], encoder.load
+    monkeypatch.setattr(encoder, "load", lambda model: loaded.append(model) or load(model))
+    memory = "- The zebra queue uses Redis.\n- 数据库使用 MySQL 8。\n"
+    assert len(mined(["We decided to use Postgres for the zebra queue."], memory=memory)) == 1
+    assert loaded and not [model for model in loaded if re.search("multilingual|mdeberta", model.lower())]

@@ -13,8 +13,10 @@ from dreamkit.files import read_text
 from dreamkit.language import categories, junk, junk_cues, linear, models
 from dreamkit.language.words import is_english
 
-JUNK_SHARE = 0.08
+JUNK_SHARE = 0.15
 """The share of junk that the scores assume in a store, whatever its share among the labels."""
+_FILES = ("categories", "groups", "junk", "written")
+"""Not lookalikes.jsonl: its many plain facts would drown the few that look like junk."""
 _FOLDS = 5
 _KEEP, _ANY_JUNK = "keep", "junk"
 _Fit = Callable[[np.ndarray, np.ndarray], linear.Fitted]
@@ -53,12 +55,11 @@ def refit(labelled: Path, *, into: Path = junk.WEIGHTS.parent) -> dict[str, floa
 
 def _read(labelled: Path) -> Iterator[tuple[str, str, str, str]]:
     """The junk examples, and the groups written for merges and conflicts, most of which are facts to keep."""
-    for path in sorted(labelled.glob("*.jsonl")):
+    for path in filter(Path.exists, (labelled / f"{name}.jsonl" for name in _FILES)):
         for row in map(json.loads, read_text(path).splitlines()):
-            if "kind" in row:
-                kind = row["kind"] if row["kind"] in (*junk.LEARNT, _ANY_JUNK) else _KEEP
-                for text in row.get("texts") or [row["text"]]:
-                    yield row["store"], kind, row.get("category", ""), text
+            kind = row["kind"] if row["kind"] in (*junk.LEARNT, _ANY_JUNK) else _KEEP
+            for text in row.get("texts") or [row["text"]]:
+                yield row["store"], kind, row.get("category", ""), text
 
 
 def _regress(rows: np.ndarray, labels: np.ndarray, order: tuple[str, ...], looseness: float) -> np.ndarray:

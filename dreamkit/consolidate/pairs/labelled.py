@@ -14,7 +14,7 @@ from dreamkit.errors import DreamkitError
 from dreamkit.files import read_text
 from dreamkit.language.words import is_english
 
-GROUP_FILES = ("written.jsonl", "groups.jsonl")
+GROUP_FILES = ("written.jsonl", "groups.jsonl", "lookalikes.jsonl")
 PAIR_FILES = ("extracted.jsonl", "natural.jsonl")
 _RELATION_OF = {
     "duplicate": SAME,

@@ -15,6 +15,7 @@ import pandas as pd
 from dreamkit.language.words import is_english
 
 COPIES, PARAPHRASES, CHANGES = 0.02, 0.08, 0.02
+_WRITTEN = ("groups", "lookalikes", "triples")
 _SLOT = re.compile(r"\{(\w+?)\d?\}")
 _SYLLABLES = [first + vowel for first in "bdfghklmnprstvz" for vowel in "aio"]
 _WORDS = {
@@ -90,7 +91,7 @@ def texts(count: int, seed: int = 0) -> list[str]:
 def written(count: int) -> list[str]:
     """English memories on a hundred subjects from the labelled data, one in ten repeating or changing another."""
     folder, rng = Path(__file__).parent.parent / "data" / "labelled", random.Random(0)
-    lines = (line for name in ("groups", "triples") for line in (folder / f"{name}.jsonl").open(encoding="utf-8"))
+    lines = (line for name in _WRITTEN for line in (folder / f"{name}.jsonl").open(encoding="utf-8"))
     groups = [group for line in lines if is_english((group := json.loads(line))["texts"][0])]
     found = [text for group in groups for text in group["texts"][: 1 + ("kind" in group and rng.random() < 0.25)]]
     return rng.sample(found, count)

@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from benchmarks import quality
 from dreamkit.consolidate.pairs import agreement
@@ -24,9 +26,9 @@ def test_two_different_claims_are_not_merged_unattended(part):
     assert {first for first, _ in quality.wrongly_safe(TRAPS[part::4], Settings())} <= KNOWN_MISSES
 
 
-@pytest.mark.parametrize("settings", [{"merge_threshold": 0.1}, {"rules": "pi", "keyword_overlap": 0.3}])
-def test_no_setting_makes_them_safe(settings):
-    assert not quality.wrongly_safe(TRAPS[:80], Settings().change(consolidate=settings))
+@pytest.mark.parametrize("changed", [{"merge_threshold": 0.1}, {"rules": "pi", "keyword_overlap": 0.3}])
+def test_no_setting_makes_them_safe(changed):
+    assert not quality.wrongly_safe(TRAPS[:80], Settings().change(consolidate=changed))
 
 
 @pytest.mark.parametrize(
@@ -77,6 +79,19 @@ def test_a_text_that_only_adds_detail_safely_replaces_the_shorter(fuller, shorte
 )
 def test_what_the_models_overlook_is_never_left_to_them(pair):
     assert not proof.may_restate(*pair) and not proof.may_restate(*pair[::-1])
+
+
+WORDS = "User has a the will not only to from and is was Ann Bo's `x` 3 days named dog likes owned by , : - ? in"
+PHRASES = st.lists(st.sampled_from(WORDS.split()) | st.text(max_size=3), max_size=8).map(" ".join)
+
+
+@settings(max_examples=400)
+@given(PHRASES, PHRASES, PHRASES)
+def test_no_rule_of_wording_lets_a_number_go(before, shared, after):
+    keeper, other = f"{before} {shared}", f"{shared} 4096 {after}"
+    assert not (proof.holds(keeper, other) or proof.may_restate(keeper, other) or proof.may_imply(keeper, other))
+    for rule in (proof.holds, proof.may_restate, proof.may_imply):
+        assert rule(f"{keeper} {after}", shared) in (True, False)
 
 
 def test_pi_rules_use_the_same_safe_test():

@@ -20,8 +20,10 @@ from dreamkit.progress import watching
 
 _SURE, _NEAR_COPY = 0.97, 0.85
 """Near copies that their words already show to agree need the model only for the safe test."""
-_MAY_FOLLOW, _MAY_RESTATE, _IMPLIES = 0.1, 0.03, 0.7
-_LIKELY = 0.5
+_MAY_FOLLOW = 0.1
+"""The entailment from which the other direction is worth asking."""
+_LIKELY, _IMPLIES, _MAY_RESTATE = 0.5, 0.7, 0.03
+"""What the safe test asks first: a merge score, and entailment one way or the weaker of two."""
 _CONFLICT_SHARE = 0.3
 """The words cry conflict far more often than the entailment model bears them out."""
 _CLASH_ODDS = 0.02
@@ -115,15 +117,15 @@ class _Hearing:
         verdicts[:, columns.PROMISE] = self.is_open * np.maximum(promise(found, self.rows), self.held.any(axis=1))
 
     def in_full(self) -> np.ndarray:
-        verdicts, held = self.verdicts, self.held & self.is_open[:, None]
+        verdicts, twins = self.verdicts, self.held & (self.held.all(axis=1) & self.is_open)[:, None]
         unsure = self.is_open & ~self.is_plain & ~patterns.is_one_slot(self.rows)
-        entailed = entailments(self.pairs, self.language, unsure, held & held.all(axis=1, keepdims=True))
+        entailed = entailments(self.pairs, self.language, unsure, twins)
         informed = unsure & ~np.isnan(entailed[:, :, ENTAILS]).all(axis=1)
         rows = features.with_entailment(self.rows[informed], entailed[informed], self.classifier.probe)
         verdicts[informed, : len(columns.RELATIONS)] = chances(self.classifier.meaning, rows)
         implied = np.nan_to_num(entailed[:, :, ENTAILS])
         verdicts[unsure, columns.ENTAILMENT], verdicts[:, columns.IN_FULL] = implied[unsure].max(axis=1), True
-        verdicts[:, PROVEN] += self._confirmed(held & held.all(axis=1, keepdims=True), implied)
+        verdicts[:, PROVEN] += self._confirmed(twins, implied)
         self._admit(np.where(self.is_plain[:, None], 1, implied))
         return verdicts
 

@@ -62,12 +62,6 @@ def ends_phrase(last: Term, following: Terms) -> bool:
     return is_apposition or is_clause or after.key in _AFTERTHOUGHTS or _is_participle_or_adverb(after.text)
 
 
-def _leave_the_thing(attributes: Terms, match: Term, term: Term) -> bool:
-    """Whether `match` after these words is still the thing `term`. What one has or is gets the closer look."""
-    is_had = bool((BE | HAVE - {"got"}).intersection(term.glue))
-    return not is_had or all(HYPHEN in after.glue or _leaves_the_kind(t) for t, after in pairwise([*attributes, match]))
-
-
 def splits_a_name(offered: Terms, places: list[int]) -> bool:
     """Names side by side may be one: "lives in Paris, Texas", "works at Smith, Jones and Brown"."""
     names = {at for at, term in enumerate(offered) if term.kind == "name" and term.key not in TIMES}
@@ -95,7 +89,8 @@ def _are_attributes(gap: Terms, match: Term, wanted: Terms, n: int) -> bool:
     if is_interval or any(before.key in _FALSIFIERS for before in gap):
         return False
     if {"a", "an"} & {*term.glue} and gap[0].glue and not any(set(before.glue) - {HYPHEN} for before in gap[1:]):
-        return _leave_the_thing(gap, match, term)
+        is_had = bool((BE | HAVE - {"got"}).intersection(term.glue))
+        return not is_had or all(HYPHEN in after.glue or _leaves_the_kind(t) for t, after in pairwise([*gap, match]))
     is_whole_kind = any(other.key in ATTITUDES for other in wanted)
     is_object = n > 0 and not term.glue and not any(set(t.glue) - {HYPHEN} for t in gap) and is_verb(wanted[n - 1])
     return not is_whole_kind and (is_object or all(map(_is_describing, gap)))

@@ -45,7 +45,7 @@ def may_restate(keeper: str, other: str) -> bool:
 
 
 def may_imply(keeper: str, other: str) -> bool:
-    """Whether `other` claims so little that the entailment models can be trusted to find it in `keeper`."""
+    """Whether nothing in the words speaks against `keeper` being a fuller version of `other`."""
     return _are_readable(keeper, other) and instances.may_be_instance(read(keeper), read(other))
 
 

@@ -108,3 +108,13 @@ def test_without_the_strict_model_a_paraphrase_waits_for_review(monkeypatch):
         patch.setattr(agreement, "model_folder", offline)
         assert not only(plan(*PARAPHRASE), "merge").safe
     assert only(plan(*PARAPHRASE), "merge").safe
+
+
+@pytest.mark.parametrize("name", ["Hope", "Mark", "Rose", "Will", "Bill"])
+def test_a_name_that_is_also_a_word_is_not_lost_to_another_name(name):
+    pairs = [
+        (f"{name}'s favourite dish is ramen", "The dish that Sosidi likes best is ramen"),
+        (f"{name} likes ramen", "Ramen is a dish that Sosidi enjoys"),
+        (f"{name} likes ramen", "Grace enjoys ramen"),
+    ]
+    assert not quality.wrongly_safe(pairs, Settings())

@@ -92,12 +92,12 @@ def _with_names(text: Reading, model: str) -> Reading:
     """A capital at the start of a sentence marks a name if the word is no common one."""
 
     def is_name(term: Term) -> bool:
-        if not (term.opens and term.kind == "word" and term.text.istitle()) or term.key in _VERBS or term.key == USER:
+        if not (term.opens and term.kind == "word" and term.text.istitle()) or term.key == USER:
             return False
         if term.owns:
             return term.key not in _RELATIVES  # "Rose's" and "Mark's" are names, common as the words are.
         is_inflected = term.text.endswith(("ing", "ed", "ly", "es", "ts", "gs", "ps", "ks", "ns"))
-        return not is_inflected and not is_common(term.text.lower())
+        return not is_inflected and term.key not in _VERBS and not is_common(term.text.lower())
 
     if model != models.ENGLISH or not any(map(is_name, text.terms)):
         return text

@@ -55,9 +55,16 @@ def keeps_names(keeper: Reading, other: Reading) -> bool:
     return (
         titles <= {term.text for term in keeper.terms}
         and all(abbreviates(term, keeper) for term in filter(_is_literal, missing))
+        and not (_opens_with_subject(other, missing) and any(term.kind == "name" for term in new))
         and not any(_look_alike(lost, added) for lost in missing for added in new)
         and not any(_lengthens_name(first, second, new) for first, second in pairwise(keeper.terms))
     )
+
+
+def _opens_with_subject(text: Reading, among: list[Term]) -> bool:
+    """Its first word may be a name such as Rose or Mark, however common as a word."""
+    first = text.terms[0]
+    return first in among and first.key != USER and not first.glue and not text.is_subjectless
 
 
 def _lacking(text: Reading, other: Reading) -> list[Term]:
@@ -71,7 +78,8 @@ def _is_kept(term: Term, match: Term) -> bool:
 
 def _is_literal(term: Term) -> bool:
     if term.kind == "word":
-        return term.opens and term.key != USER and not is_common(term.text.lower()) and not is_common(term.key)
+        is_rare = not is_common(term.text.lower()) and not is_common(term.key)
+        return term.opens and term.key != USER and (is_rare or (term.owns and term.key not in RELATIVES))
     return term.key != "1"
 
 

@@ -6,6 +6,8 @@ import sqlite3
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
+import numpy as np
+
 import dreamkit as dk
 from tests.mem0_stores import live_memory, remember
 
@@ -97,8 +99,7 @@ class SelfHosted:
 def _dump(store):
     match type(store).__name__:
         case "Qdrant":
-            found, _ = store.client.scroll(store.collection_name, limit=100_000, with_vectors=True)
-            return {point.id: (point.payload, point.vector) for point in found}
+            return _qdrant_points(store.client, store.collection_name)
         case "ChromaDB":
             found = store.collection.get(include=["metadatas", "embeddings"])
             return {id: (found["metadatas"][n], found["embeddings"][n].tolist()) for n, id in enumerate(found["ids"])}
@@ -109,6 +110,22 @@ def _dump(store):
     with store.connection_pool.connection() as connection:
         rows = connection.execute(f"SELECT id::text, payload, vector::text FROM {store.collection_name}")
         return {id: (payload, json.loads(vector)) for id, payload, vector in rows}
+
+
+def _qdrant_points(client, name):
+    """A search changes the last bits of the vectors that a local client holds, so a folder's are read from disk."""
+    found, _ = client.scroll(name, limit=100_000, with_vectors=True)
+    held = {point.id: (point.payload, point.vector) for point in found}
+    if not getattr(client._client, "persistent", False):
+        return held
+    saved = {
+        point.id: (point.payload, point.vector[""] if isinstance(point.vector, dict) else point.vector)
+        for point in client._client.collections[name].storage.load()
+    }
+    assert held.keys() == saved.keys()
+    for id, (payload, vector) in held.items():
+        assert payload == saved[id][0] and np.allclose(vector, saved[id][1], rtol=0, atol=1e-6)
+    return saved
 
 
 class Hosted:

@@ -123,6 +123,18 @@ def test_vectors_history_and_entity_links_follow_apply_and_undo(agent):
     assert [event[0] for event in agent.events(junk)[1:]] == (["UPDATE"] * 2 if agent.retires else ["DELETE", "ADD"])
 
 
+@pytest.mark.parametrize("agent", ["qdrant live", "qdrant-memory live"], indirect=True)
+def test_a_search_that_rounds_the_vectors_anew_is_not_taken_for_an_edit(agent):
+    texts = [f"Locker {number} is taken" for number in range(20)]
+    agent.add(*texts)
+    store, before = agent.open(), agent.state()
+    plan = plan_of(store, *(rewrite(store, text, text.replace("taken", "free")) for text in texts))
+    run = dk.apply(plan)
+    agent.memory.vector_store.search("locker", LocalEmbedder().embed("locker"), filters={"user_id": "ana"})
+    run.undo()
+    assert not run.notes and agent.state() == before
+
+
 @self_hosted
 def test_links_that_the_agent_adds_before_undo_stay(agent):
     first, second = agent.add("Sails with Rui", "Rui has a cat")

@@ -32,6 +32,8 @@ from dreamkit.stores.base import Store
 
 _SURE_CONFLICT = 0.85
 """A conflict this clear claims its memories before a merge can."""
+_SURE_JUNK = 0.85
+"""Junk less clear than this gives way to a merge that scores higher, which loses less if either is wrong."""
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
@@ -151,7 +153,7 @@ class Audit(Displayed):
     def _by_models(self, settings: ConsolidateSettings, found: _Claims) -> None:
         found.add(self.checks.proposals(settings))
         found.add(self._conflicts(settings, found, _SURE_CONFLICT))
-        found.add(self._merges(self._merger, settings.merge_threshold, found))
+        found.add_instead(self._merges(self._merger, settings.merge_threshold, self._held_against_merges(found)))
         found.add(self._conflicts(settings, found))
         found.add(self.ages.proposals(settings.stale_days, found.ids))
         found.add(self.checks.rewrites(settings, found.ids))
@@ -160,7 +162,8 @@ class Audit(Displayed):
         found.add(self.checks.secrets())
         # Pi asks for more than the share, and scores have three decimals.
         overlap = settings.keyword_overlap + 1e-4
-        found.add(self._merges(self._pi_merger if self._compared else self._merger, overlap, found, weakest=1))
+        merger = self._pi_merger if self._compared else self._merger
+        found.add(self._merges(merger, overlap, self._taken(found), weakest=1))
         found.add(self._conflicts(settings, found))
         found.add(self.ages.proposals(settings.stale_days, found.ids))
         found.add(self.pi.vague(settings.min_words, found.ids))
@@ -173,10 +176,21 @@ class Audit(Displayed):
         number_of = self.statements.number_of
         return {number_of[id] for id in found.ids if id in number_of}
 
+    def _held_against_merges(self, found: _Claims) -> set[int]:
+        taken, pairs = self._taken(found), self.evidence
+        bars = np.zeros(len(self.statements.texts))
+        bars[list(taken)] = 1
+        for proposal in filter(_is_doubtful_junk, found.proposals):
+            number = self.statements.number_of.get(proposal.memories[0].id)
+            if number is not None and len(self.statements.rows(number)) == 1:
+                bars[number] = proposal.score
+        bar = np.maximum(bars[pairs.first], bars[pairs.second])
+        surer = (bar > 0) & (pairs.merge > bar)
+        return taken.difference(pairs.first[surer].tolist(), pairs.second[surer].tolist())
+
     def _merges(
-        self, merger: Merger, threshold: float, found: _Claims, weakest: float = grouping.WEAKEST_LINK
+        self, merger: Merger, threshold: float, taken: set[int], weakest: float = grouping.WEAKEST_LINK
     ) -> list[Proposal]:
-        taken = self._taken(found)
         groups = grouping.merge_groups(merger.evidence, threshold, taken, self.statements.pinned, weakest)
         taken.update(number for group in groups for number in group)
         groups += [(number,) for number in self.statements.repeated if number not in taken]
@@ -192,6 +206,11 @@ class Audit(Displayed):
         return [p for group in groups if self._arbiter.score(group) >= at_least for p in self._arbiter.proposals(group)]
 
 
+def _is_doubtful_junk(proposal: Proposal) -> bool:
+    """An echo of a boot file cites its evidence, and is not in doubt."""
+    return proposal.kind == "prune" and proposal.score < _SURE_JUNK and "evidence" not in proposal.details
+
+
 class _Claims:
     """Proposals so far, and the memories that they hold."""
 
@@ -203,3 +222,9 @@ class _Claims:
         added = list(proposals)
         self.proposals += added
         self.ids.update([memory.id for proposal in added for memory in proposal.memories])
+
+    def add_instead(self, proposals: list[Proposal]) -> None:
+        """Drops each earlier proposal of one memory that these take over."""
+        ids = {memory.id for proposal in proposals for memory in proposal.memories}
+        self.proposals = [earlier for earlier in self.proposals if earlier.memories[0].id not in ids] + proposals
+        self.ids |= ids

@@ -69,6 +69,18 @@ def test_a_group_takes_no_member_that_is_unrelated_to_one_or_weakly_tied_to_all(
     assert best_cliques({(0, 1): 0.99, **third}, 0.5) == [(0, 1)]
 
 
+def test_doubtful_junk_gives_way_to_a_surer_merge():
+    short, fuller = "Wants to learn more", "Wants to learn more Portuguese before the move"
+    assert kinds(plan(short)) == kinds(plan(short, fuller, merge_threshold=1)) == ["prune"]
+    assert [(p.kind, p.keep, p.memory_ids) for p in plan(short, fuller)] == [("merge", "m1", ["m0", "m1"])]
+
+
+@pytest.mark.parametrize("junk", [["Likes the idea"], ["Wants to learn more"] * 3])
+def test_clear_junk_and_copies_of_doubtful_junk_stay_junk(junk):
+    found = plan(*junk, "Likes the idea of a four-day week", "Wants to learn more Portuguese before the move")
+    assert [(p.kind, len(p.memories)) for p in found] == [("prune", len(junk))]
+
+
 def test_facts_of_one_shape_about_different_people_are_left_alone():
     assert not plan("Vaki's favourite dish is goat cheese", "Vinasa's favourite dish is goat cheese")
     assert not plan("Nasi works as an auditor and lives in Lisbon", "Nasilo, an auditor, is based in Lisbon")

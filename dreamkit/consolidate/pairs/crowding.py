@@ -20,6 +20,10 @@ _STEPS = 6
 _DOUBT = 1.2
 _MOST_RAISED = 2.0
 """Surroundings cannot make a duplicate of a pair that its own words rule out."""
+_SURELY_ENTAILED = 1.5
+"""The log odds from which entailment counts for more. Short notes that say one thing often share few words."""
+_VOUCHES, _USUAL_SUPPORT = 0.2, 0.3
+"""The score from which a third text can vouch for a pair, and the support that leaves a score as it is."""
 _MULTILINGUAL_EXCESS = 0.15
 """Unrelated texts look this much more alike outside English."""
 
@@ -45,10 +49,36 @@ def surroundings(links: Links, verdicts: np.ndarray) -> Surroundings:
 def scores(links: Links, verdicts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each pair's merge score and conflict score. The coefficients move log odds, and were set on labelled stores."""
     around, own = surroundings(links, verdicts), log_odds(columns.merge_scores(verdicts))
-    apart = 0.8 * own + 0.9 - 14 * around.behind
-    merge = (1 - around.theme) * apart + around.theme * _on_one_theme(verdicts, own, around)
+    apart, themed = 0.8 * own + 0.9 - 14 * around.behind, _on_one_theme(verdicts, own, around)
+    is_proven = verdicts[:, columns.PROVEN].any(axis=1)
+
+    def merge(themed: np.ndarray) -> np.ndarray:
+        blend = (1 - around.theme) * apart + around.theme * np.minimum(themed, own + _MOST_RAISED)
+        return _chances(np.where(is_proven, own, blend))
+
     conflict = 0.8 * log_odds(verdicts[:, columns.CONFLICT]) + 0.9 - 13 * around.behind - around.theme
-    return _chances(np.where(verdicts[:, columns.PROVEN].any(axis=1), own, merge)), _chances(conflict)
+    return merge(themed + support(links, merge(themed)) - _USUAL_SUPPORT), _chances(conflict)
+
+
+def support(links: Links, scores: np.ndarray) -> np.ndarray:
+    """For each pair, the best score that one and the same third text has with both."""
+    found, firm = np.zeros(len(scores)), scores >= _VOUCHES
+    if not firm.any():
+        return found
+    one, other = links.where(firm)
+    both_ways = Links(np.append(one, other), np.append(other, one))
+    order = np.argsort(codes := both_ways.codes())
+    codes, thirds, values = codes[order], both_ways.second[order], np.tile(scores[firm], 2)[order]
+    counts = np.bincount(both_ways.first, minlength=links.second.max() + 1)
+    # Starting from the text with fewer partners keeps the work linear where thousands are paired with one.
+    near, far = np.where(counts[links.first] <= counts[links.second], links, links[::-1])
+    tries = counts[near]
+    pair = np.repeat(np.arange(len(scores)), tries)
+    out = np.arange(len(pair)) + (np.cumsum(counts)[near] - np.cumsum(tries))[pair]
+    wanted = Links(far[pair], thirds[out]).codes()
+    back = np.searchsorted(codes, wanted).clip(max=len(codes) - 1)
+    np.maximum.at(found, pair, np.minimum(values[out], values[back]) * (codes[back] == wanted))
+    return found
 
 
 def doubted(chances: np.ndarray, which: np.ndarray) -> np.ndarray:
@@ -62,10 +92,11 @@ def log_odds(chances: np.ndarray) -> np.ndarray:
 
 
 def _on_one_theme(verdicts: np.ndarray, own: np.ndarray, around: Surroundings) -> np.ndarray:
-    """Here closeness in words and entailment count for more than the classifier, unless that rules the pair out."""
-    closeness = 15 * (verdicts[:, columns.SIMILARITY] - 0.7) - 0.5 * around.behind - 0.85 * around.crowd.clip(max=2.5)
-    meaning = 0.3 * log_odds(verdicts[:, columns.ENTAILMENT].clip(0.01)) - 3 * verdicts[:, columns.UNMATCHED]
-    odds: np.ndarray = np.minimum(1.15 + 0.21 * own + closeness + meaning, own + _MOST_RAISED)
+    """Here closeness in words and entailment count for more than the classifier."""
+    closeness = 15 * (verdicts[:, columns.SIMILARITY] - 0.7) - 2.5 * around.behind - 0.8 * around.crowd.clip(max=2.5)
+    entailed = log_odds(verdicts[:, columns.ENTAILMENT].clip(0.01))
+    meaning = 0.28 * entailed + 0.45 * (entailed - _SURELY_ENTAILED).clip(0, 3) - 1.3 * verdicts[:, columns.UNMATCHED]
+    odds: np.ndarray = 0.24 * own + closeness + meaning - 0.05
     return odds
 
 

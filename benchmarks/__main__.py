@@ -1,7 +1,5 @@
 """Times every feature through the library, the widgets and the command line, as Markdown tables."""
 
-from __future__ import annotations
-
 import argparse
 
 from benchmarks.timing import in_new_process, measured

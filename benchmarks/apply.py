@@ -3,8 +3,6 @@
 `python -m benchmarks.apply` also times Chroma, and PostgreSQL if DREAMKIT_TEST_POSTGRES names a server.
 """
 
-from __future__ import annotations
-
 import hashlib
 import json
 import os

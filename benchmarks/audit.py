@@ -3,8 +3,6 @@
 Run by itself, as `python -m benchmarks.audit`, it times a first audit of 100,000 memories and its peak memory.
 """
 
-from __future__ import annotations
-
 import resource
 import shutil
 from functools import partial

@@ -1,7 +1,5 @@
 """Masking secrets and finding junk."""
 
-from __future__ import annotations
-
 import json
 import random
 

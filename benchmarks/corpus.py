@@ -1,7 +1,5 @@
 """Invented memories of varied wording, among them copies, paraphrases and changed values."""
 
-from __future__ import annotations
-
 import json
 import random
 import re

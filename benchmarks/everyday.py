@@ -1,7 +1,5 @@
 """Starting up, loading each kind of store, and a night's plan, apply and undo through every interface."""
 
-from __future__ import annotations
-
 import subprocess
 import sys
 import tempfile

@@ -3,8 +3,6 @@
 Install `sentence-transformers semhash model2vec[distill]` there. This file imports nothing from dreamkit.
 """
 
-from __future__ import annotations
-
 import json
 import subprocess
 import sys

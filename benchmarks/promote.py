@@ -1,7 +1,5 @@
 """Promotion and the budget, through the library, the widgets and the command line."""
 
-from __future__ import annotations
-
 import json
 import random
 import tempfile

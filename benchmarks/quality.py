@@ -3,8 +3,6 @@
 python -m benchmarks.quality [FOLDER] [--peers PYTHON] [--mistakes]
 """
 
-from __future__ import annotations
-
 import argparse
 import json
 import random

@@ -1,7 +1,5 @@
 """What every benchmark measures with."""
 
-from __future__ import annotations
-
 import multiprocessing
 import os
 import subprocess
@@ -13,12 +11,11 @@ from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from time import perf_counter
-from typing import Any, TypeVar
+from typing import Any
 from unittest import mock
 
 Row = tuple[str, str, float]
 """What was done, through which interface, and in how many seconds."""
-T = TypeVar("T")
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -27,7 +24,7 @@ def seconds(work: Callable[[], object]) -> float:
     return perf_counter() - start
 
 
-def in_new_process(work: Callable[..., T], *arguments: Any) -> T:
+def in_new_process[T](work: Callable[..., T], *arguments: Any) -> T:
     """So that it inherits no loaded model and nothing memoised."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         return pool.submit(work, *arguments).result()

@@ -1,7 +1,5 @@
 """Mining and distilling, through the library, the widget and the command line."""
 
-from __future__ import annotations
-
 import random
 import tempfile
 import uuid

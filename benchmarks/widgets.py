@@ -1,7 +1,5 @@
 """The Audit, Consolidate and Tune views: the kernel's share of each click, without the browser's drawing."""
 
-from __future__ import annotations
-
 import json
 import os
 import random
@@ -16,7 +14,6 @@ from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
 from time import perf_counter
-from typing import TypeVar
 
 from benchmarks.timing import Row, seconds
 from dreamkit.consolidate import tuning
@@ -28,7 +25,6 @@ from dreamkit.widgets.review import Review
 from dreamkit.widgets.sources import SourceView, choose_store
 from dreamkit.widgets.tune import TuneView
 
-T = TypeVar("T")
 SCOPE_SIZE = 500
 _FIRST_CELLS = "from dreamkit.widgets import AuditView, choose_store; AuditView(choose_store()).show()"
 _CUTS = (0.3, 0.7, 0.45, 0.9, 0.6)
@@ -115,5 +111,5 @@ def export(path: Path, size: int) -> Path:
     return path
 
 
-def _median(work: Callable[[T], object], inputs: Iterable[T]) -> float:
+def _median[T](work: Callable[[T], object], inputs: Iterable[T]) -> float:
     return median(seconds(partial(work, value)) for value in inputs)

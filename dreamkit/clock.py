@@ -1,7 +1,5 @@
 """The moment that a plan is made for."""
 
-from __future__ import annotations
-
 from datetime import UTC, datetime
 
 from dreamkit.errors import DreamkitError

@@ -1,13 +1,12 @@
 """SQLite files: those in which dreamkit keeps state, and other programs', which it only reads."""
 
-from __future__ import annotations
-
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
 from dreamkit.errors import DreamkitError
+from dreamkit.presence import exists
 
 
 @contextmanager
@@ -32,7 +31,7 @@ def foreign_database(path: Path) -> Iterator[sqlite3.Connection]:
     """One moment of the file, with what a running program has written to its log. Nothing is created beside it."""
     path = path.resolve()
     # With no log there is nothing to miss, and `mode=ro` alone would leave an empty one in the user's folder.
-    live = any(Path(f"{path}{suffix}").exists() for suffix in ("-wal", "-journal"))
+    live = any(exists(Path(f"{path}{suffix}")) for suffix in ("-wal", "-journal"))
     with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro&immutable={int(not live)}", uri=True)) as database:
         database.execute("BEGIN")
         yield database

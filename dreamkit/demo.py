@@ -1,7 +1,5 @@
 """An invented, messy workspace to try dreamkit on, with dates counted back from today."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import re

@@ -1,7 +1,5 @@
 """Lets results display themselves in a notebook while knowing nothing of how they are drawn."""
 
-from __future__ import annotations
-
 from importlib import import_module
 
 

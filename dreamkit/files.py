@@ -1,7 +1,5 @@
 """Reading a text file exactly, and replacing one in a single step."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import stat

@@ -1,7 +1,5 @@
 """Where each agent keeps its files, unless its own variable moves them. Nothing is opened or created."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """Where dreamkit keeps its state, and the files that it ships."""
 
-from __future__ import annotations
-
 import hashlib
 import os
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Progress of long work, sent to whoever is watching."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager

@@ -50,9 +50,9 @@ class _Handler(BaseHTTPRequestHandler):
         for name, value in {"Content-Type": "application/json", "Content-Length": len(data), **dict(*headers)}.items():
             self.send_header(name, value)
         self.end_headers()
-        self.wfile.write(data)
+        self.wfile.write(b"" if self.command == "HEAD" else data)
 
-    do_GET = do_POST = do_PUT = do_DELETE = handle_any
+    do_HEAD = do_GET = do_POST = do_PUT = do_DELETE = handle_any
 
     def log_message(self, *_):
         pass

@@ -1,7 +1,5 @@
 """Each agent's limits on a memory file, and its way of counting."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -141,7 +139,7 @@ def _hermes_limit(path: Path) -> Limit:
 
     try:
         size = int(yaml.safe_load(read_text(config))["memory"]["user_char_limit" if is_user else "memory_char_limit"])
-    except (KeyError, TypeError, ValueError, yaml.YAMLError):
+    except KeyError, TypeError, ValueError, yaml.YAMLError:
         return limit
     return limit._replace(size=size) if size > 0 else limit
 

@@ -1,7 +1,5 @@
 """A memory file as planners see it, and what it would become."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
@@ -11,6 +9,7 @@ import pandas as pd
 from dreamkit.budget.hosts import Host, choose_host
 from dreamkit.errors import DreamkitError
 from dreamkit.plan import Cited, Proposal
+from dreamkit.presence import is_dir, is_file
 from dreamkit.settings.budget import BudgetSettings
 from dreamkit.stores import markdown
 from dreamkit.stores.markdown import Entry, MarkdownWriter
@@ -24,13 +23,13 @@ INDEX = "MEMORY.md"
 def locate(path: str | Path) -> Path:
     """The memory file that `path` is or holds. It need not exist yet, but its folder must."""
     file = Path(path).expanduser().resolve()
-    if file.is_dir():
+    if is_dir(file):
         return next(
             (found.resolve() for found in sorted(file.iterdir()) if found.name.upper() == INDEX.upper()), file / INDEX
         )
     if file.suffix.lower() not in markdown.SUFFIXES:
         raise DreamkitError(f"{file} is not a Markdown memory file. Name one such as {INDEX}.")
-    if not file.parent.is_dir():
+    if not is_dir(file.parent):
         raise DreamkitError(f"The folder {file.parent} does not exist. Check the path.")
     return file
 
@@ -64,7 +63,7 @@ class MemoryFile:
     @cached_property
     def archives(self) -> list[MemoryFile]:
         paths = (self.path.with_suffix(suffix) for suffix in (".archive.md", ".archive.txt"))
-        return [MemoryFile(path) for path in paths if path.is_file()]
+        return [MemoryFile(path) for path in paths if is_file(path)]
 
     def host(self, settings: BudgetSettings) -> Host:
         host = choose_host(self.path, self.text, settings)

@@ -1,7 +1,5 @@
 """Making room by moving generated entries to an archive file."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections.abc import Collection, Hashable, Sequence
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """A memory file measured against its agent's limits."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections.abc import Collection
 from dataclasses import replace
@@ -48,7 +46,7 @@ class Budget(Displayed):
         """The size by `owner` or by `section`, in the host's unit."""
         return usage.size_by(self.entries(settings), column, self._size(settings))
 
-    def growth(self, settings: Settings | None = None) -> pd.Series[int]:
+    def growth(self, settings: Settings | None = None) -> pd.Series:
         """The size on each day that a heading names. Undated text counts from the start."""
         added = self.entries(settings).groupby("date")["size"].sum()
         return added.cumsum() + (self._size(settings) - int(added.sum()))

@@ -1,7 +1,5 @@
 """Topic files: offering to move a section to one, and auditing those beside an index."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -20,6 +18,7 @@ from dreamkit.errors import DreamkitError
 from dreamkit.files import read_text
 from dreamkit.language import secrets
 from dreamkit.plan import Addition, Proposal, proposal_id
+from dreamkit.presence import is_file, may_exist
 from dreamkit.stores.markdown import MAX_FILES
 from dreamkit.stores.markdown.entries import Heading
 from dreamkit.stores.markdown.markers import PERSON
@@ -83,7 +82,7 @@ def audit_folder(index: MemoryFile) -> tuple[pd.DataFrame, list[DeadLink]]:
     folder = index.path.parent
     # In a project's root, the Markdown further down is documentation and dependencies.
     pattern = "*.md" if folder.name != "memory" and is_project(folder) else "**/*.md"
-    paths = [path for path in folder.glob(pattern) if path.is_file() and not path.name.endswith(".archive.md")]
+    paths = [path for path in folder.glob(pattern) if is_file(path) and not path.name.endswith(".archive.md")]
     if len(paths) > MAX_FILES:
         raise DreamkitError(f"{folder} is over the limit of {MAX_FILES:,} files. Name a memory folder.")
     texts = {index.path: index.text} | {path: read_text(path) for path in sorted(paths) if path.resolve() != index.path}
@@ -92,7 +91,7 @@ def audit_folder(index: MemoryFile) -> tuple[pd.DataFrame, list[DeadLink]]:
         DeadLink(_name(path, folder), line, secrets.mask(written))
         for path, found in links.items()
         for line, written, target in found
-        if not _exists(target)
+        if not may_exist(target)
     ]
     reached = _reached(index.path, texts, {path: {link[2] for link in found} for path, found in links.items()})
     rows = [
@@ -105,13 +104,6 @@ def audit_folder(index: MemoryFile) -> tuple[pd.DataFrame, list[DeadLink]]:
 
 def _name(path: Path, folder: Path) -> str:
     return secrets.mask(path.relative_to(folder).as_posix())
-
-
-def _exists(path: Path) -> bool:
-    try:
-        return path.exists()
-    except OSError:
-        return False
 
 
 def _links(path: Path, text: str) -> Iterator[tuple[int, str, Path]]:

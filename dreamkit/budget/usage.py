@@ -1,7 +1,5 @@
 """Where a file's size goes, and what lies past the point at which its agent stops reading."""
 
-from __future__ import annotations
-
 from bisect import bisect_left, bisect_right
 from itertools import accumulate
 

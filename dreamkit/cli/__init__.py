@@ -1,7 +1,5 @@
 """The `dreamkit` command."""
 
-from __future__ import annotations
-
 import argparse
 import io
 import pkgutil
@@ -17,7 +15,9 @@ from dreamkit.errors import DreamkitError
 
 def parser() -> argparse.ArgumentParser:
     """Each module in `commands` is one command: its docstring, `arguments(parser)` and `run(options)`."""
-    top = argparse.ArgumentParser(prog="dreamkit", description="Tidy AI agents' memory in the open, with undo.")
+    top = argparse.ArgumentParser(
+        prog="dreamkit", description="Tidy AI agents' memory in the open, with undo.", suggest_on_error=True
+    )
     top.add_argument("--version", action="version", version=f"dreamkit {__version__}")
     choices = top.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for found in pkgutil.iter_modules(commands.__path__):

@@ -1,7 +1,5 @@
 """The terminal dialogue of `dreamkit dream`, in the words of mem0's Dream."""
 
-from __future__ import annotations
-
 from datetime import date, datetime
 from string import ascii_uppercase
 

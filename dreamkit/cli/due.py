@@ -1,7 +1,5 @@
 """`--if-due`, which every planning command shares."""
 
-from __future__ import annotations
-
 import argparse
 import sys
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """Executing notebooks with nobody watching."""
 
-from __future__ import annotations
-
 import os
 import re
 import sys
@@ -71,7 +69,7 @@ def _read(file: Path) -> nbformat.NotebookNode:
     text = read_text(file).removeprefix("\ufeff")
     try:
         notebook: nbformat.NotebookNode = nbformat.reads(text, as_version=4)
-    except (ValueError, AttributeError, nbformat.ValidationError):
+    except ValueError, AttributeError, nbformat.ValidationError:
         raise DreamkitError(f"{file} is not a notebook. Save it again from JupyterLab.") from None
     return notebook
 

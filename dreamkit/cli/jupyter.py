@@ -1,7 +1,5 @@
 """Starting JupyterLab on the user's own copies of the notebooks."""
 
-from __future__ import annotations
-
 import json
 import os
 import subprocess
@@ -94,7 +92,7 @@ def _copied(folder: Path) -> dict[str, str]:
     try:
         manifest = json.loads(read_text(folder / MANIFEST))
         return dict(manifest["copied"]) if manifest["format"] == FORMAT else {}
-    except (DreamkitError, ValueError, KeyError, TypeError):
+    except DreamkitError, ValueError, KeyError, TypeError:
         return {}
 
 
@@ -102,7 +100,7 @@ def _cells(notebook: Path) -> str:
     """A fingerprint of what was typed. Running a notebook, which adds outputs and an empty cell, is not editing it."""
     try:
         return digest(*filter(None, ("".join(cell["source"]) for cell in json.loads(read_text(notebook))["cells"])))
-    except (DreamkitError, ValueError, KeyError, TypeError):
+    except DreamkitError, ValueError, KeyError, TypeError:
         return "unreadable"
 
 

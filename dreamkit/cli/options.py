@@ -1,7 +1,5 @@
 """Options that the planning commands share."""
 
-from __future__ import annotations
-
 import argparse
 import os
 

@@ -1,7 +1,5 @@
 """Scheduled jobs: command lines that are kept with their gates' state and replayed by a frequent tick."""
 
-from __future__ import annotations
-
 import argparse
 import contextlib
 import os

@@ -1,7 +1,5 @@
 """What the commands that read transcripts share."""
 
-from __future__ import annotations
-
 import argparse
 import sys
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Changes that a person asks for by hand. Each is a plan like any other, to review, apply and undo."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from dreamkit.errors import DreamkitError

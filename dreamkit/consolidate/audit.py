@@ -1,7 +1,5 @@
 """Scores a store once; any settings then give their plan at once."""
 
-from __future__ import annotations
-
 import gc
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor

@@ -1,12 +1,10 @@
 """Which statements are worth comparing: nearest neighbours in the same place, and the pairs that complete a group."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from concurrent.futures import Executor
 from itertools import combinations
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,7 +23,6 @@ _PACKED, _AROUND = 0.9, 0.75
 _MIXED_SHARE = 0.05
 _NOTHING = np.zeros(0, np.int64)
 _ENGLISH = Table(__file__, "english", 1, "?")
-Name = TypeVar("Name", bound=Hashable)
 
 
 class Search(NamedTuple):
@@ -172,7 +169,7 @@ def joined(parts: Sequence[Links]) -> Links:
     return neighbours.distinct(*(np.concatenate([_NOTHING, *(part[side] for part in parts)]) for side in (0, 1)))
 
 
-def grouped(names: Iterable[Name]) -> dict[Name, list[int]]:
+def grouped[Name: Hashable](names: Iterable[Name]) -> dict[Name, list[int]]:
     """The positions at which each name occurs."""
     positions = defaultdict(list)
     for position, name in enumerate(names):

@@ -1,7 +1,5 @@
 """What can be told from one memory alone: secrets, junk, echoes of boot files and wording."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from concurrent.futures import Executor

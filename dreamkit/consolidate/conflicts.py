@@ -1,7 +1,5 @@
 """Makes a conflict of each timeline: its values in order, the words that differ, and the one to suggest."""
 
-from __future__ import annotations
-
 from itertools import combinations
 
 from dreamkit.consolidate.evidence import Evidence

@@ -1,7 +1,5 @@
 """Writes one text from several that overlap, in their own words."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """Memories that repeat a file which the agent loads anyway, such as AGENTS.md or a system prompt."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial

@@ -1,7 +1,5 @@
 """The slow part of an audit: which statements look alike, and the verdict on each such pair."""
 
-from __future__ import annotations
-
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from concurrent.futures import Executor
@@ -172,7 +170,7 @@ class _Verdicts:
         if len(new.first):
             added = verdicts(self._texts, self._keys, new, self._executor, beside=(self.links, self.rows))
             self.rows = np.vstack([self.rows, added])
-            self.links = Links(*map(np.append, self.links, new))
+            self.links = Links(*map(np.append, self.links, new, strict=True))
         return bool(len(new.first))
 
     def scores(self) -> tuple[np.ndarray, np.ndarray]:

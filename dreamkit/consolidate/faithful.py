@@ -1,7 +1,5 @@
 """Whether a drafted text says what its sources say: no less and no more."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """Turns scored pairs into groups in which every member is related to every other."""
 
-from __future__ import annotations
-
 import heapq
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping

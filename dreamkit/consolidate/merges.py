@@ -1,7 +1,5 @@
 """Makes a merge of each group: which memory survives, with what text, and whether that is safe."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import combinations

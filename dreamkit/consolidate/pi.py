@@ -1,7 +1,5 @@
 """The written rules of Pi's Dream: keyword overlap within a category, and a least number of meaningful words."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from concurrent.futures import Executor
 from functools import cached_property

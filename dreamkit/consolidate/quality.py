@@ -1,7 +1,5 @@
 """How memories measure up to Dream's targets: one fact each, 15–50 words, not first-person, the right category."""
 
-from __future__ import annotations
-
 import re
 
 import pandas as pd

@@ -1,7 +1,5 @@
 """How texts outside a store relate to those in it, for the planners that add text."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple

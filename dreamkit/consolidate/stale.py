@@ -1,7 +1,5 @@
 """Prunes of memories that have been neither written nor used for a long time."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from datetime import datetime
 

@@ -1,7 +1,5 @@
 """A store's comparable memories, with the copies of each text gathered into one statement."""
 
-from __future__ import annotations
-
 import re
 from functools import cache, cached_property
 from operator import itemgetter
@@ -134,7 +132,7 @@ def _places(memories: pd.DataFrame, texts: list[str]) -> list[Place]:
     seals = [
         "" if form == "text" else _seal(text, form) for text, form in zip(texts, listed(memories["form"]), strict=True)
     ]
-    return list(map(cache(Place), listed(memories["scope"]), listed(memories["context"]), seals))
+    return list(map(cache(Place), listed(memories["scope"]), listed(memories["context"]), seals, strict=True))
 
 
 def _gathered(memories: pd.DataFrame, texts: list[str], places: list[Place]) -> tuple[list[int], dict[int, list[int]]]:

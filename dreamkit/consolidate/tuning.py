@@ -1,7 +1,5 @@
 """What a threshold does: the scores that it cuts, the cases near the cut, and how it agrees with a person's labels."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """The skills, commands and subagents that exist already, and where each agent wants new ones."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,6 +11,7 @@ from dreamkit import folders
 from dreamkit.errors import DreamkitError
 from dreamkit.files import read_text
 from dreamkit.language import secrets
+from dreamkit.presence import exists, is_dir, is_file
 from dreamkit.transcripts.evidence import stems
 from dreamkit.transcripts.projects import is_project
 from dreamkit.transcripts.reading import Transcripts
@@ -72,7 +71,7 @@ class Target:
 
 def target(folder: Path, chosen: str, transcripts: Transcripts) -> Target:
     """`folder` is an agent's own folder, its skills or commands folder, a project's root, or any other."""
-    if folder.exists() and not folder.is_dir():
+    if exists(folder) and not is_dir(folder):
         raise DreamkitError(f"{folder} is a file. Give --into a folder, such as .claude or .mimocode.")
     named = next((_AGENT_OF[part] for part in reversed(folder.parts[-3:]) if part in _AGENT_OF), None)
     agent = named or (chosen if chosen != "auto" else transcripts.main_agent) or "mimo"
@@ -103,7 +102,7 @@ def _files(folder: Path) -> Iterator[Path]:
 
 
 def _asset(file: Path, form: FileForm) -> Asset | None:
-    if not file.is_file():
+    if not is_file(file):
         return None
     try:
         text = read_text(file) if file.stat().st_size <= MAX_ASSET_BYTES else ""

@@ -1,7 +1,5 @@
 """The text of a new skill, command or subagent. Mined words go in as single, inert lines."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence

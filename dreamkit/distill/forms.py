@@ -1,7 +1,5 @@
 """Choosing the smallest form that fits a workflow, given what exists already."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from itertools import pairwise

@@ -1,7 +1,5 @@
 """Turning what differs between repetitions into named parameters."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Sequence

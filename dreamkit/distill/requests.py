@@ -1,7 +1,5 @@
 """Requests that a person keeps typing again, in the same or nearly the same words."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence

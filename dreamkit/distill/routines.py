@@ -5,8 +5,6 @@ agree on the next step. That takes time in proportion to the number of calls, wh
 would not.
 """
 
-from __future__ import annotations
-
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence

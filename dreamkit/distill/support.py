@@ -1,7 +1,5 @@
 """Memory entries that speak of a workflow. They add to its evidence, and never stand in for a conversation."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 from dreamkit.distill.forms import mentions

@@ -1,7 +1,5 @@
 """Each conversation as the sequence of things that were done in it, without the looking around."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections import Counter, defaultdict

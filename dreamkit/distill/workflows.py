@@ -1,7 +1,5 @@
 """Routines and retyped requests in one shape, ready to be judged and drafted."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """Converts a BERT model, which makes sentence vectors, to CTranslate2's int8 format."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Any
 

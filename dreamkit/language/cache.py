@@ -1,19 +1,14 @@
 """Remembers slow results under fingerprints of their texts. The cache holds numbers only, never words."""
 
-from __future__ import annotations
-
 import hashlib
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
-from typing import TypeVar
 
 import numpy as np
 
 from dreamkit.language import provenance
 from dreamkit.language.shelf import Shelf
 from dreamkit.progress import progress
-
-T = TypeVar("T")
 
 
 def text_keys(texts: Iterable[str]) -> np.ndarray:
@@ -44,7 +39,7 @@ class Table:
     def __init__(self, module: str, name: str, width: int, dtype: str = "<f4") -> None:
         self.shelf = Shelf(name.replace("/", "--"), provenance.version(module), width, dtype)
 
-    def rows(
+    def rows[T](
         self,
         keys: np.ndarray,
         item: Callable[[int], T],

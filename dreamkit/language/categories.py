@@ -1,7 +1,5 @@
 """Pi's ten categories, for memories whose store gives none."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from pathlib import Path
 

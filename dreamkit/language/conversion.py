@@ -1,7 +1,5 @@
 """Downloads a model once, and keeps it converted to int8."""
 
-from __future__ import annotations
-
 import json
 import os
 import shutil
@@ -17,6 +15,8 @@ from dreamkit.progress import progress
 
 FORMAT = 1
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
+_LONGEST_WAIT = 24 * 24 * 3600
+"""In seconds. The hub's client cannot connect with a longer time-out, which people set to mean "for ever"."""
 
 
 class ModelMissing(DreamkitError):
@@ -77,8 +77,10 @@ def _build(name: str, folder: Path) -> None:
 
 def _download(name: str) -> list[Path]:
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import constants, hf_hub_download
 
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, _LONGEST_WAIT)
+    constants.HF_HUB_DOWNLOAD_TIMEOUT = min(constants.HF_HUB_DOWNLOAD_TIMEOUT, _LONGEST_WAIT)
     try:
         return [Path(hf_hub_download(name, file, token=False)) for file in _FILES]
     except Exception as error:  # The hub's client raises its own errors and those of whichever HTTP library it uses.

@@ -3,8 +3,6 @@
 CTranslate2 lacks its attention by relative position, and the usual int8 export is too coarse for the safe test.
 """
 
-from __future__ import annotations
-
 from functools import reduce
 from pathlib import Path
 from typing import Any

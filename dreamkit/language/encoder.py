@@ -1,7 +1,5 @@
 """Runs a sentence model on every core, so that a text's result never depends on its batch."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache

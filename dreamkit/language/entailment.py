@@ -1,7 +1,5 @@
 """The local entailment models. Each pair is run by itself, so no result depends on another."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import cache, lru_cache, partial
 from threading import Lock

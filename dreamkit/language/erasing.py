@@ -1,7 +1,5 @@
 """Clearing known secrets out of other text, files and databases."""
 
-from __future__ import annotations
-
 import json
 import mmap
 import re
@@ -11,6 +9,7 @@ from contextlib import closing
 from pathlib import Path
 
 from dreamkit.language import secrets
+from dreamkit.presence import is_file
 
 
 class Eraser:
@@ -47,7 +46,7 @@ class Eraser:
 
     def is_in(self, path: Path) -> bool:
         """Whether a file of any kind and size holds a distinctive secret."""
-        if not path.is_file() or not path.stat().st_size:
+        if not is_file(path) or not path.stat().st_size:
             return False
         with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
             return bool(re.search(self._anywhere.pattern.encode(errors="replace"), data, re.IGNORECASE))

@@ -1,7 +1,5 @@
 """Whether a text, taken alone, is worth remembering."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from concurrent.futures import Executor
 from pathlib import Path

@@ -1,7 +1,5 @@
 """General signs of junk and of a lasting fact, which the junk model weighs beside a sentence's vector."""
 
-from __future__ import annotations
-
 import math
 import re
 

@@ -1,7 +1,5 @@
 """Fits the junk and category models to the labelled memories, and measures them on stores left out of the fit."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -66,7 +64,7 @@ def _regress(rows: np.ndarray, labels: np.ndarray, order: tuple[str, ...], loose
     """One row of weights for each label in `order`, with its bias last."""
     from sklearn.linear_model import LogisticRegression
 
-    model = LogisticRegression(C=looseness, max_iter=500).fit(rows, labels)
+    model = LogisticRegression(alpha=1 / looseness, max_iter=500).fit(rows, labels)
     return np.column_stack([model.coef_, model.intercept_])[[list(model.classes_).index(name) for name in order]]
 
 
@@ -94,7 +92,7 @@ def _held_out(
     predict: Callable[[np.ndarray, linear.Fitted], np.ndarray],
     rows: np.ndarray,
     labels: np.ndarray,
-    stores: pd.Series[str],
+    stores: pd.Series,
 ) -> np.ndarray:
     folds = pd.factorize(stores, sort=True)[0] % _FOLDS
     parts = [predict(rows[folds == k], fit(rows[folds != k], labels[folds != k])) for k in np.unique(folds)]

@@ -1,7 +1,5 @@
 """Junk that its shape alone gives away, so that no model is asked."""
 
-from __future__ import annotations
-
 import re
 
 _TRAILER = re.compile(r"\[(?:score|confidence)=[\d.]{1,8} [^\[\]\n]{1,300}\]$")

@@ -1,7 +1,5 @@
 """Closed classes of words that change what a sentence claims. General English and Chinese, in lower case."""
 
-from __future__ import annotations
-
 from dreamkit.language.words import word_set
 
 MONTHS = (

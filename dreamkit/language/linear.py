@@ -1,7 +1,5 @@
 """Linear classifiers over sentence vectors, with weights shipped as plain JSON."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Sequence
 from functools import cache

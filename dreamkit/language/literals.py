@@ -1,7 +1,5 @@
 """Numbers, dates and identifiers: the details that must match exactly, however they are spelt."""
 
-from __future__ import annotations
-
 import re
 import warnings
 from decimal import Decimal

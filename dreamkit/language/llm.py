@@ -1,7 +1,5 @@
 """The optional LLM: an OpenAI-compatible endpoint that the user names."""
 
-from __future__ import annotations
-
 import json
 import os
 import time
@@ -108,7 +106,7 @@ class Llm:
                 return response.status_code, body
         except httpx.TimeoutException:
             raise _FailedError(f"did not answer in {settings.timeout:g} s. Raise timeout under [llm]") from None
-        except (httpx.HTTPError, httpx.InvalidURL, UnicodeError):
+        except httpx.HTTPError, httpx.InvalidURL, UnicodeError:
             raise _FailedError("could not be reached. Check base_url, and that it is running") from None
 
     def _authorization(self) -> dict[str, str]:
@@ -131,7 +129,7 @@ def _content(body: bytes) -> str:
         # Local reasoning models put their thoughts before the answer.
         reply: str = choice["message"]["content"].rpartition("</think>")[2].strip()
         reply.encode()
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+    except ValueError, LookupError, TypeError, AttributeError, RecursionError:
         raise _FailedError("sent something other than a chat completion. Check base_url") from None
     if not reply or choice.get("finish_reason") in ("length", "content_filter"):
         raise _FailedError("sent an empty or unfinished reply. Try another model")

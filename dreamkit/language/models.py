@@ -1,7 +1,5 @@
 """Sentence vectors from the local models. Results are cached, so pass masked text."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from concurrent.futures import Executor
 from functools import partial

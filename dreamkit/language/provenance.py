@@ -1,7 +1,5 @@
 """A fingerprint of everything that a module's numbers depend on."""
 
-from __future__ import annotations
-
 import re
 import sys
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Making relative dates absolute, so that an entry means the same next month."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from datetime import date, timedelta

@@ -1,7 +1,5 @@
 """Credentials that their own shape gives away: provider tokens and private keys."""
 
-from __future__ import annotations
-
 import re
 import string
 from collections.abc import Iterator

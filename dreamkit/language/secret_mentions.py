@@ -1,7 +1,5 @@
 """Credentials that the words around them give away: assignments, flags, and English or Chinese prose."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from functools import partial

@@ -1,7 +1,5 @@
 """Credentials that their place gives away: in a URL, a header or a well-known command."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Telling a credential from what else follows a word such as "password": a placeholder, a reference or plain talk."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Finding credentials in text, and hiding them."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator

@@ -4,8 +4,6 @@ A block is written whole and never changed, so processes need no lock. One that 
 is full, costs time and never the result.
 """
 
-from __future__ import annotations
-
 import mmap
 import os
 import shutil

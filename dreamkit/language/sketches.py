@@ -1,7 +1,5 @@
 """Vectors whose cosine follows the share of words in common, so that such texts can be found like any neighbours."""
 
-from __future__ import annotations
-
 import hashlib
 from collections.abc import Collection, Sequence
 

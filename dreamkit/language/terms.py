@@ -1,7 +1,5 @@
 """A text as a sequence of terms: what remains once spelling, inflection and grammar's glue are set aside."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass

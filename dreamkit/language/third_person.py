@@ -1,7 +1,5 @@
 """Turning "I prefer tea" into "User prefers tea", where that takes no judgement."""
 
-from __future__ import annotations
-
 import re
 
 from dreamkit.language.words import word_set

@@ -1,7 +1,5 @@
 """Shares the cores between pieces of work that each run on one thread."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor

@@ -1,7 +1,5 @@
 """A text as a model reads it."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 MAX_TOKENS = 256

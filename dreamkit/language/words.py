@@ -1,7 +1,5 @@
 """Words in any script: splitting, stems, and which of them carry meaning."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterable

@@ -1,7 +1,5 @@
 """Gathering sayings that make one point, and deciding which points have earned an entry."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence

@@ -1,7 +1,5 @@
 """Looking at the entries that the file has already: what stands behind them, and what no longer does."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """Where a candidate goes in a memory file, what it clashes with there, and whether it fits."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence

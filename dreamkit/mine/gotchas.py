@@ -1,7 +1,5 @@
 """Errors that came back in separate conversations, with what made the command work again."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence

@@ -1,7 +1,5 @@
 """How each candidate stands to what is written down already."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

@@ -3,8 +3,6 @@
 The multilingual model takes much memory, and short statements in one language share their key words anyway.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

@@ -1,7 +1,5 @@
 """From transcripts to proposals for a memory file."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -25,6 +23,7 @@ from dreamkit.mine.planning import Planner
 from dreamkit.mine.report import closing_report
 from dreamkit.mine.sayings import Saying, noted_sayings, typed_sayings
 from dreamkit.plan import Cited, Plan, Proposal
+from dreamkit.presence import is_dir, may_exist
 from dreamkit.settings import Settings
 from dreamkit.transcripts import notes
 from dreamkit.transcripts.evidence import evidence, in_focus, last_days, summary, thread_count, window_start
@@ -111,7 +110,7 @@ class Mining(Displayed):
         entries = [entry for entry in prose if not self.focus or in_focus(self.focus, [entry.text])]
         missing = repository.missing(entry.text for entry in entries)
         # A link in an index is relative to the memory file, not to the project.
-        missing = [[name for name in names if not (self.into.parent / name).exists()] for names in missing]
+        missing = [[name for name in names if not may_exist(self.into.parent / name)] for names in missing]
         return existing.check(entries, missing, self._typed if entries else [], self.transcripts.conversations)
 
     def _global_shelf(self, settings: Settings) -> Shelf | None:
@@ -151,7 +150,7 @@ def _memory_file(path: Path) -> Path:
     """An agent makes its memory folder only when it first needs one."""
     folder = path.parent
     is_agents = folder.name in ("memory", ".claude", ".mimocode") or folder.parts[-3:-1] == ("memory", "projects")
-    return path if is_agents and path.suffix == ".md" and folder.parent.is_dir() else locate(path)
+    return path if is_agents and path.suffix == ".md" and is_dir(folder.parent) else locate(path)
 
 
 def mine_transcripts(

@@ -1,7 +1,5 @@
 """Turning candidates and checked entries into proposals, within the budget."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Dream's closing report, derived from the plan so that it cannot claim what is not proposed."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable
 

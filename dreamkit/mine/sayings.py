@@ -1,7 +1,5 @@
 """Everything said or noted that might deserve an entry, each with its quote."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from datetime import date

@@ -1,7 +1,5 @@
 """What a statement is for and against, which tells a repetition from a reversal when the words are much the same."""
 
-from __future__ import annotations
-
 import re
 from functools import lru_cache
 from typing import NamedTuple

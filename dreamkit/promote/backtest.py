@@ -1,7 +1,5 @@
 """Would the promotions of a while ago have answered the queries that came later?"""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from datetime import datetime
 

@@ -1,7 +1,5 @@
 """The dream diary: prose that an LLM writes from the night's fragments alone. Nothing depends on it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Sequence
 from datetime import date

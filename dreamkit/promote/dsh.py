@@ -1,7 +1,5 @@
 """dsh-dreaming's own way of comparing, shortening and recording insights."""
 
-from __future__ import annotations
-
 import re
 from functools import lru_cache
 

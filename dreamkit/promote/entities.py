@@ -1,7 +1,5 @@
 """Names in a memory whose source lists no entities."""
 
-from __future__ import annotations
-
 import re
 
 from dreamkit.language import secrets

@@ -1,7 +1,5 @@
 """Recalls that will not be true for long: errands and plans, and news that is dated by the day of its telling."""
 
-from __future__ import annotations
-
 import re
 
 from dreamkit.language.relative_dates import has_relative_date

@@ -1,7 +1,5 @@
 """The gates in the order in which a candidate meets them, and those that need only its numbers."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from datetime import datetime
 

@@ -1,7 +1,5 @@
 """What a candidate's words are worth, whatever its score: whole, no junk, new to the file, and in no conflict."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Mapping
 from datetime import date

@@ -1,7 +1,5 @@
 """Recall signals scored against one memory file."""
 
-from __future__ import annotations
-
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta

@@ -1,7 +1,5 @@
 """Signals between 0 and 1 for each candidate, and the score that weights make of them."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from datetime import date, datetime

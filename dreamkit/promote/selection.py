@@ -1,7 +1,5 @@
 """Walking the ranking: which candidates are proposed, which gate stops each of the others, and what must make room."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date

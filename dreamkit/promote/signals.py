@@ -1,7 +1,5 @@
 """Recall hits, and the candidates that they add up to."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass

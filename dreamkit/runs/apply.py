@@ -1,7 +1,5 @@
 """Applying a plan."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 from dreamkit.errors import DreamkitError

@@ -1,7 +1,5 @@
 """A plan under review: where each proposal stands, and what Apply would do."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Literal

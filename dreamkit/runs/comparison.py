@@ -1,7 +1,5 @@
 """What happened to a store since a snapshot, whoever did it, and the plan that puts back what was lost."""
 
-from __future__ import annotations
-
 from collections import Counter
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta

@@ -1,7 +1,5 @@
 """Bringing the stores to what a run's journal asks for. Apply, undo and crash recovery are all this one routine."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """What a person decided about proposals, kept for each store across restarts."""
 
-from __future__ import annotations
-
 import sqlite3
 from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager
@@ -11,6 +9,7 @@ from typing import Literal, NamedTuple
 from dreamkit.database import versioned_database
 from dreamkit.home import digest, home, state_file
 from dreamkit.plan import Address, Plan, Proposal
+from dreamkit.presence import exists
 from dreamkit.stores.base import store_key
 
 FORMAT = 1
@@ -49,7 +48,7 @@ def claims(proposal: Proposal) -> tuple[str, ...]:
 
 def load(source: Address) -> dict[str, Decision]:
     """The store's decisions by proposal id."""
-    if not home().joinpath(*_place(source)).exists():
+    if not exists(home().joinpath(*_place(source))):
         return {}
     with _database(source) as database:
         rows = database.execute("SELECT proposal, verdict, offer, claims, keep, text FROM decisions").fetchall()

@@ -1,7 +1,5 @@
 """How a store's memories differ between two moments, and whether what is gone is still said elsewhere."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal

@@ -18,6 +18,7 @@ from dreamkit.files import read_text
 from dreamkit.language import secrets
 from dreamkit.language.erasing import Eraser
 from dreamkit.plan import Plan
+from dreamkit.presence import exists, is_file
 from dreamkit.runs.snapshots import with_topic_files
 from dreamkit.settings import Settings
 from dreamkit.stores.base import Store
@@ -69,7 +70,7 @@ class Findings:
         self.memory_file = _memory_file(store, into)
         if recalls is not None and self.memory_file is None:
             raise DreamkitError("Promotion scores need a memory file. Name one with --into.")
-        if into and recalls is None and not locate(into).exists():
+        if into and recalls is None and not exists(locate(into)):
             raise DreamkitError(f"{locate(into)} does not exist. Check the path.")
 
     @cached_property
@@ -93,7 +94,7 @@ class Findings:
         from dreamkit.runs.promoting import measure_budget
 
         file = self.memory_file
-        return measure_budget(file, now=self.now, settings=self.settings) if file and file.exists() else None
+        return measure_budget(file, now=self.now, settings=self.settings) if file and exists(file) else None
 
     @cached_property
     def promotion(self) -> Promotion | None:
@@ -159,7 +160,7 @@ class Findings:
             rows = self.promotion.candidates()[["id", "text", "hits", "queries"]].to_csv(lineterminator="\n")
             found.append(Input("Recalls", "recalled memories", _sha256(rows), "the candidates and their counts"))
         boot_files = (Path(name).expanduser() for name in self.settings.consolidate.boot_files)
-        return found + [_file_input("Boot file", path) for path in boot_files if path.is_file()]
+        return found + [_file_input("Boot file", path) for path in boot_files if is_file(path)]
 
     def _source(self) -> Input:
         address = self.store.address
@@ -193,7 +194,7 @@ def _memory_file(store: Store, into: str | Path | None) -> Path | None:
     if into:
         return locate(into)
     own = locate(store.path) if isinstance(store, MarkdownStore) else None
-    return own if own and own.exists() else None
+    return own if own and exists(own) else None
 
 
 def _is_file(name: object) -> bool:

@@ -1,7 +1,5 @@
 """Holding a run's stores, so that two runs never interleave."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path

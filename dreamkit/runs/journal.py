@@ -1,7 +1,5 @@
 """The journal: every run's steps, written before the run touches a store."""
 
-from __future__ import annotations
-
 import contextlib
 import json
 import secrets
@@ -19,6 +17,7 @@ from dreamkit.errors import DreamkitError
 from dreamkit.files import write_text
 from dreamkit.home import home, state_folder
 from dreamkit.plan import Address, Proposal
+from dreamkit.presence import exists
 from dreamkit.stores.base import store_key
 from dreamkit.stores.writing import Part, Step
 
@@ -178,7 +177,7 @@ def _drop_abandoned() -> None:
     """A run killed before its state was written changed nothing, yet its steps hold unmasked text."""
     for folder in home().glob(RUN_FOLDERS):
         with contextlib.suppress(OSError):
-            if not (folder / "state.json").exists() and time.time() - folder.stat().st_mtime > _ABANDONED_SECONDS:
+            if not exists(folder / "state.json") and time.time() - folder.stat().st_mtime > _ABANDONED_SECONDS:
                 shutil.rmtree(folder)
 
 
@@ -190,7 +189,7 @@ def _read(path: Path) -> dict[str, Any]:
     try:
         data: dict[str, Any] = json.loads(path.read_bytes())
         version = data.pop("format")
-    except (OSError, ValueError, KeyError, TypeError, AttributeError):
+    except OSError, ValueError, KeyError, TypeError, AttributeError:
         raise DreamkitError(f"The journal file {path} is damaged. Restore it, or move its folder away.") from None
     if version != FORMAT:
         raise DreamkitError(f"{path} is a journal of format {version}, not {FORMAT}. Upgrade dreamkit.")

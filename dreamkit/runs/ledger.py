@@ -1,7 +1,5 @@
 """The record of dreams, promotions and recall statistics, in one SQLite file."""
 
-from __future__ import annotations
-
 import sqlite3
 from collections import defaultdict
 from collections.abc import Sequence
@@ -17,6 +15,7 @@ from dreamkit.database import foreign_database, versioned_database
 from dreamkit.errors import DreamkitError
 from dreamkit.home import home, state_file
 from dreamkit.language import secrets
+from dreamkit.presence import exists, is_file
 from dreamkit.promote.signals import Candidate, Hit, fingerprint, statement
 from dreamkit.runs.run import list_runs
 from dreamkit.stores.base import store_key
@@ -167,7 +166,7 @@ def _iso(moment: datetime | None) -> str | None:
 
 
 def _rows(query: str, *values: str) -> list[Any]:
-    if not (home() / FILE_NAME).exists():
+    if not exists(home() / FILE_NAME):
         return []
     with _database() as database:
         return database.execute(query, values).fetchall()
@@ -180,7 +179,7 @@ def _database() -> AbstractContextManager[sqlite3.Connection]:
 
 def _dsh_records(path: Path) -> Records:
     """Version 1 lacks the evidence, the rule and the statistics, which are then left empty."""
-    if not path.is_file():
+    if not is_file(path):
         raise DreamkitError(f"{path} does not exist. Check the path.")
     try:
         with foreign_database(path) as database:

@@ -1,7 +1,5 @@
 """After a run removes a secret: clearing the store's other copies, and naming those that remain."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 
 from dreamkit.language.erasing import Eraser

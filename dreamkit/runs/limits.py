@@ -1,7 +1,5 @@
 """Keeping additions within a file's budget."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections.abc import Sequence
 from pathlib import Path

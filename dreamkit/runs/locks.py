@@ -1,7 +1,5 @@
 """Locks between dreamkit's own processes. The system drops them when a process dies, so none goes stale."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 

@@ -1,7 +1,5 @@
 """Reading the journal: which runs concern a store, and what they made of its files."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 import pandas as pd

@@ -1,7 +1,5 @@
 """What apply would make of the files, without writing."""
 
-from __future__ import annotations
-
 from dreamkit.language import secrets
 from dreamkit.plan import Plan
 from dreamkit.runs.limits import stage_within_limits

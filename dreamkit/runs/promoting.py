@@ -1,7 +1,5 @@
 """Promotion and the budget with what dreamkit remembers of earlier nights, and the nightly loop."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from datetime import date, datetime
 from pathlib import Path
@@ -13,6 +11,7 @@ from dreamkit.clock import moment
 from dreamkit.errors import DreamkitError
 from dreamkit.language.llm import Llm
 from dreamkit.plan import Plan
+from dreamkit.presence import exists
 from dreamkit.promote import diary
 from dreamkit.promote.promotion import Promotion
 from dreamkit.promote.selection import Past
@@ -57,7 +56,7 @@ def score_recalls(
 
 def measure_budget(file: str | Path, *, now: datetime | str | None = None, settings: Settings | None = None) -> Budget:
     """Measure a memory file, or a folder's MEMORY.md, against its agent's limits. Nothing is written."""
-    if not (path := locate(file)).exists():
+    if not exists(path := locate(file)):
         raise DreamkitError(f"{path} does not exist. Check the path.")
     read = MemoryFile(path)
     return Budget(read, _local(now).date(), settings or Settings.load(), _rejected(read))

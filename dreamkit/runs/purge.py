@@ -1,7 +1,5 @@
 """Removing a run's secrets from everything that dreamkit keeps."""
 
-from __future__ import annotations
-
 import json
 import sqlite3
 from pathlib import Path
@@ -11,6 +9,7 @@ from dreamkit.errors import DreamkitError
 from dreamkit.files import write_text
 from dreamkit.home import home
 from dreamkit.language.erasing import Eraser
+from dreamkit.presence import is_file
 from dreamkit.runs import leftovers
 from dreamkit.runs.journal import RUN_FOLDERS
 from dreamkit.runs.locks import locking
@@ -47,7 +46,7 @@ def purge(run: Run) -> list[str]:
 
 def _files(*patterns: str) -> list[Path]:
     found = (file for pattern in patterns for file in home().glob(pattern))
-    return sorted(file for file in found if file.is_file() and not file.is_symlink())
+    return sorted(file for file in found if is_file(file) and not file.is_symlink())
 
 
 def _erase_steps(run: Run, eraser: Eraser) -> None:

@@ -1,7 +1,5 @@
 """A run: one application of a plan, which can be finished or taken back."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager

@@ -1,7 +1,5 @@
 """Taking snapshots of a store, so that what any tool does to it can be seen and taken back."""
 
-from __future__ import annotations
-
 import hashlib
 import logging
 import os
@@ -17,6 +15,7 @@ from dreamkit.files import read_text
 from dreamkit.home import digest
 from dreamkit.language import secrets
 from dreamkit.language.erasing import Eraser
+from dreamkit.presence import exists
 from dreamkit.runs.locks import locking
 from dreamkit.settings import Settings
 from dreamkit.stores import markdown, opening
@@ -57,7 +56,7 @@ def watched(source: Any) -> Store:
 
     The index of a `memory` folder stands for the whole folder, and a file or folder that is gone still has a past.
     """
-    if isinstance(source, str | os.PathLike) and os.fspath(source) and not Path(source).expanduser().exists():
+    if isinstance(source, str | os.PathLike) and os.fspath(source) and not exists(Path(source).expanduser()):
         gone = with_topic_files(markdown.MarkdownStore(Path(source)))
         if Snapshots(gone.address).listed():
             return gone
@@ -75,7 +74,7 @@ def with_topic_files(store: markdown.MarkdownStore) -> markdown.MarkdownStore:
 def read(store: Store, limit: int = MAX_MEMORIES) -> Reading:
     texts: dict[str, str] = {}
     if isinstance(store, markdown.MarkdownStore):
-        files = [file.resolve() for file in store.files(may_be_empty=True)] if store.path.exists() else []
+        files = [file.resolve() for file in store.files(may_be_empty=True)] if exists(store.path) else []
         texts = {str(file): read_text(file) for file in files}
         rows = {name: markdown.entry_rows(markdown.parse(text, Path(name)), Path(name)) for name, text in texts.items()}
     else:
@@ -98,7 +97,7 @@ def take(source: Any, settings: Settings | None = None, *, cause: str = _BY_HAND
         Keep secrets too, so that every memory can come back as it was.
     """
     store = watched(source)
-    if isinstance(store, markdown.MarkdownStore) and not store.path.exists():
+    if isinstance(store, markdown.MarkdownStore) and not exists(store.path):
         raise NoSnapshotsError(f"{store.path} is gone. See `dreamkit changes` to restore it.")
     snapshots, reading = Snapshots(store.address), read(store, MAX_MEMORIES if cause == _BY_HAND else MAX_ROUTINE)
     size = sum(map(len, reading.memories.values()))

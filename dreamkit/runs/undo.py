@@ -1,7 +1,5 @@
 """Taking back a run."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from dreamkit.errors import DreamkitError

@@ -1,7 +1,5 @@
 """Every threshold and switch, with the upstream presets and the settings file."""
 
-from __future__ import annotations
-
 import tomllib
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
@@ -10,6 +8,7 @@ from typing import Any
 from dreamkit.errors import DreamkitError
 from dreamkit.files import read_text, write_text
 from dreamkit.home import home, state_folder
+from dreamkit.presence import exists
 from dreamkit.settings.budget import BudgetSettings
 from dreamkit.settings.consolidate import ConsolidateSettings
 from dreamkit.settings.llm import LlmSettings
@@ -65,7 +64,7 @@ class Settings:
     def load(cls, path: str | Path | None = None) -> Settings:
         """The settings in `path`, by default those saved in `$DREAMKIT_HOME`, if any."""
         file = Path(path).expanduser() if path else home() / FILE_NAME
-        if path is None and not file.exists():
+        if path is None and not exists(file):
             return cls()
         text = read_text(file).removeprefix("\ufeff")
         try:

@@ -1,20 +1,17 @@
 """What all sections of the settings share: checked names, types and ranges."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Mapping
 from dataclasses import Field, dataclass, field, fields, replace
 from difflib import get_close_matches
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Any, ClassVar, Self
 
 from dreamkit.errors import DreamkitError
 
-T = TypeVar("T", bound=bool | int | float | str | tuple[str, ...])
 _LARGEST = 2**53
 _TYPE_NAMES = {bool: "true or false", int: "a whole number", float: "a number", str: "text", tuple: "a list of texts"}
 
 
-def setting(
+def setting[T: bool | int | float | str | tuple[str, ...]](
     default: T, help: str, *, low: float | None = None, high: float | None = None, choices: tuple[str, ...] = ()
 ) -> T:
     """A field whose default fixes its type. Sliders and the manual read `help` and the range."""

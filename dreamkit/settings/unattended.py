@@ -45,7 +45,7 @@ class UnattendedSettings(Section):
             raise DreamkitError("The setting window_end is before window_start. Keep the window within one day.")
         try:
             _ = self.zone
-        except (ZoneInfoNotFoundError, ValueError, OSError):
+        except ZoneInfoNotFoundError, ValueError, OSError:
             raise DreamkitError(f"Unknown time_zone {self.time_zone!r}. Write it like Europe/Paris.") from None
 
     @property

@@ -1,7 +1,5 @@
 """Single values as exports and spreadsheets hold them."""
 
-from __future__ import annotations
-
 import ast
 import json
 import unicodedata
@@ -22,7 +20,7 @@ def unpacked(value: Any) -> Any:
     for read in (json.loads, ast.literal_eval):
         try:
             return read(value)
-        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        except ValueError, SyntaxError, TypeError, RecursionError, MemoryError:
             continue
     return value
 

@@ -1,7 +1,5 @@
 """Dates as exports and spreadsheets spell them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from datetime import UTC, date, datetime, timedelta
@@ -38,7 +36,7 @@ def read_date(value: Any, day_first: bool | None = None) -> datetime | None:
     try:
         when = _parsed(value, day_first)
         return None if when is None else when.astimezone(UTC) if when.tzinfo else when.replace(tzinfo=UTC)
-    except (ValueError, ArithmeticError, OSError, TypeError):
+    except ValueError, ArithmeticError, OSError, TypeError:
         raise DreamkitError(f"{str(value)[:40]!r} is not a date. Write it as YYYY-MM-DD, or leave it empty.") from None
 
 

@@ -1,7 +1,5 @@
 """Looking for stores where agents usually keep them."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator
 from pathlib import Path
@@ -60,5 +58,5 @@ def _claude_memory_folder(claude: Path) -> Path | None:
     try:
         settings = json.loads(read_text(claude / "settings.json").removeprefix("\ufeff"))
         return Path(settings["autoMemoryDirectory"]).expanduser()
-    except (DreamkitError, ValueError, KeyError, TypeError, RuntimeError):
+    except DreamkitError, ValueError, KeyError, TypeError, RuntimeError:
         return None

@@ -1,14 +1,12 @@
 """Reading memories held as named fields, a column at a time."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime, time, timedelta
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 import orjson
 
@@ -28,7 +26,6 @@ _HIDDEN_STATES = {
 }
 _TEXT_ONLY_AT_TOP = ("id", "text", "metadata", "hash")
 _SORTED = orjson.OPT_SORT_KEYS | orjson.OPT_NON_STR_KEYS
-T = TypeVar("T")
 
 
 class _RecordError(DreamkitError):
@@ -78,9 +75,9 @@ class Reader:
         if "expires_at" in values:
             columns["expires_at"] = list(map(_first_hidden, columns["expires_at"]))
         if "category" in values:
-            columns["category"] = list(map(_category, values["category"], own))
+            columns["category"] = list(map(_category, values["category"], own, strict=True))
         if values.keys() & _STATUS:
-            columns["status"] = list(map(_status, *(values.get(role, blank) for role in _STATUS), own))
+            columns["status"] = list(map(_status, *(values.get(role, blank) for role in _STATUS), own, strict=True))
         columns["pinned"] = ["[" in text and bool(PIN_PREFIX.match(text)) for text in texts]
         if "pinned" in values:
             columns["pinned"] = [a or is_true(b) for a, b in zip(columns["pinned"], values["pinned"], strict=True)]
@@ -186,7 +183,7 @@ def _by_role(table: Sequence[Fields], text_name: str | None = None) -> tuple[Col
     return dict(values), own
 
 
-def _each(read: Callable[[Any], T], values: Iterable[Any]) -> list[T]:
+def _each[T](read: Callable[[Any], T], values: Iterable[Any]) -> list[T]:
     found: list[T] = []
     try:
         for value in values:

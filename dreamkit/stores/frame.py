@@ -1,7 +1,5 @@
 """Memories in a DataFrame."""
 
-from __future__ import annotations
-
 import uuid
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
@@ -107,7 +105,7 @@ def _plain(value: Any) -> Any:
     return value.tolist() if isinstance(value, np.ndarray | np.generic) else str(value)
 
 
-def _with_cells(column: pd.Series[Any], cells: dict[int, Any]) -> pd.Series[Any]:
+def _with_cells(column: pd.Series, cells: dict[int, Any]) -> pd.Series:
     values = column.astype(object).to_numpy(copy=True)
     is_date = pd.api.types.is_datetime64_any_dtype(column.dtype)
     for position, value in cells.items():

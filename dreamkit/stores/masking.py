@@ -1,7 +1,5 @@
 """Masking the secrets in a memory's names and metadata."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any

@@ -1,7 +1,5 @@
 """The one DataFrame that every store gives."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
@@ -87,7 +85,8 @@ def columns_of(rows: Sequence[Row]) -> Columns:
 
 
 def rows_of(columns: Columns) -> list[Row]:
-    return list(map(Row, *[columns[name] if name in columns else repeat(value) for name, value in _DEFAULTS.items()]))
+    values = (columns[name] if name in columns else repeat(default) for name, default in _DEFAULTS.items())
+    return list(map(Row, *values, strict=False))
 
 
 def to_frame(rows: Sequence[Row] | Columns, *, reveal: bool = False, now: datetime | str | None = None) -> pd.DataFrame:
@@ -96,11 +95,11 @@ def to_frame(rows: Sequence[Row] | Columns, *, reveal: bool = False, now: dateti
     _check_sizes(columns["id"], columns["text"])
     index, masked = pd.RangeIndex(len(columns["id"])), _masked(columns)
     shown = columns if reveal else columns | masked
-    series: dict[str, pd.Series[Any]] = {
+    series: dict[str, pd.Series] = {
         name: pd.Series(shown.get(name, _DEFAULTS[name]), index, dtype) for name, dtype in _TYPES.items()
     }
     owners = (columns.get(name) or repeat(None, len(index)) for name in ("file", *SCOPE_IDS))
-    series["scope"] = pd.Series(list(map(cache(_scope), *owners)), index, "str")
+    series["scope"] = pd.Series(list(map(cache(_scope), *owners, strict=True)), index, "str")
     series["date"] = series["updated_at"].fillna(series["created_at"])
     series["secrets"] = pd.Series(_secret_kinds(columns, masked), index, object)
     if (is_over := series["expires_at"] <= moment(now)).any():
@@ -157,7 +156,7 @@ def cite(memories: pd.DataFrame) -> list[Cited]:
     return list(map(Cited._make, zip(*columns, strict=True)))
 
 
-def _days(dates: pd.Series[Any]) -> list[str | None]:
+def _days(dates: pd.Series) -> list[str | None]:
     days, which = np.unique(dates.to_numpy("datetime64[us]").astype("datetime64[D]"), return_inverse=True)
     spelt: list[str | None] = np.where(np.isnat(days), np.array(None), days.astype(str))[which].tolist()
     return spelt
@@ -168,13 +167,13 @@ def _places(memories: pd.DataFrame) -> list[str]:
     return ["" if line is None else f"{section}, line {line}".removeprefix(", ") for section, line in lines]
 
 
-def listed(column: pd.Series[Any]) -> list[Any]:
+def listed(column: pd.Series) -> list[Any]:
     """`tolist` without its search for missing values, which takes ten times as long."""
     values: list[Any] = np.asarray(column).tolist()
     return values
 
 
-def filled(column: pd.Series[Any], blank: Any) -> list[Any]:
+def filled(column: pd.Series, blank: Any) -> list[Any]:
     """The values, with `blank` for each missing one."""
     values: list[Any] = column.to_numpy(object, na_value=blank).tolist()
     return values

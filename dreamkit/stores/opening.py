@@ -16,6 +16,7 @@ import pandas as pd
 from dreamkit.errors import DreamkitError
 from dreamkit.files import read_text
 from dreamkit.plan import Address
+from dreamkit.presence import exists, is_dir
 from dreamkit.stores import exports, markdown
 from dreamkit.stores.base import Store, store_key
 from dreamkit.stores.frame import FrameStore
@@ -64,7 +65,7 @@ def reopen(address: Address) -> Store:
 
 
 def _candidates(address: Address) -> Iterator[Store | None]:
-    if address.get("config") and Path(address["config"]).exists():
+    if address.get("config") and exists(Path(address["config"])):
         yield _from_path(Path(address["config"]))
     match address["kind"]:
         case "markdown":
@@ -123,7 +124,7 @@ def _path(source: str | os.PathLike[str]) -> Path:
 
 
 def _existing(path: Path) -> Path:
-    if not path.exists():
+    if not exists(path):
         siblings = {file.name.lower(): file.name for file in path.parent.glob("*")}
         close = get_close_matches(path.name.lower(), siblings, n=1, cutoff=0.8)
         raise DreamkitError(
@@ -134,7 +135,7 @@ def _existing(path: Path) -> Path:
 
 def _from_path(path: Path) -> Store:
     suffix = path.suffix.lower()
-    if path.is_dir() or suffix in markdown.SUFFIXES:
+    if is_dir(path) or suffix in markdown.SUFFIXES:
         return markdown.MarkdownStore(path)
     if config := _config(path):
         return connecting.from_config(config, path)

@@ -1,7 +1,5 @@
 """A text file as a sequence of pieces (lines, entries or rows), so that a change leaves all other bytes alone."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """Changing a memory that is held as named fields."""
 
-from __future__ import annotations
-
 import hashlib
 from collections.abc import Sequence
 from datetime import UTC, datetime

@@ -1,12 +1,10 @@
 """Writing to a store whose memories are records with ids."""
 
-from __future__ import annotations
-
 from abc import abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from itertools import islice
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from dreamkit.errors import DreamkitError
 from dreamkit.plan import Address
@@ -15,7 +13,6 @@ from dreamkit.stores.writing import Edit, Part, Restoration, Step, Write, Writer
 
 Record = dict[str, Any]
 """Everything needed to put a memory back exactly, as JSON."""
-T = TypeVar("T")
 
 
 class Move(NamedTuple):
@@ -138,7 +135,7 @@ class RowWriter(Writer):
         return self.get({part.steps[index].key for index in steps}) if steps else {}
 
 
-def chunks(items: Iterable[T], size: int | None) -> Iterator[list[T]]:
+def chunks[T](items: Iterable[T], size: int | None) -> Iterator[list[T]]:
     """Lists of up to `size` items; with None, one list of them all."""
     rest = iter(items)
     while chunk := list(islice(rest, size)):

@@ -1,7 +1,5 @@
 """Which of a record's field names play which part."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """A store's snapshots: one private SQLite file, in which a file or record that did not change is kept once."""
 
-from __future__ import annotations
-
 import json
 import sqlite3
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -14,6 +12,7 @@ from typing import Any, NamedTuple
 from dreamkit.database import versioned_database
 from dreamkit.home import home, state_file
 from dreamkit.plan import Address, Cited, Proposal
+from dreamkit.presence import exists
 from dreamkit.stores.base import store_key
 from dreamkit.stores.writing import Restoration
 
@@ -113,7 +112,7 @@ class Snapshots:
         return dict(self._select(f"SELECT name, body {_OF_SNAPSHOT} WHERE {wanted}", id, json.dumps(list(names))))
 
     def _select(self, query: str, *values: str) -> list[Any]:
-        if not self.path.exists():
+        if not exists(self.path):
             return []
         with self._database() as db:
             return db.execute(query, values).fetchall()

@@ -1,7 +1,5 @@
 """Working out a plan's exact writes against the stores as they are now, without making them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 

@@ -14,6 +14,7 @@ from rapidfuzz.distance import Indel
 from dreamkit.errors import DreamkitError
 from dreamkit.files import check_writable, drop_scratch, read_text, write_text
 from dreamkit.plan import Address
+from dreamkit.presence import exists
 from dreamkit.stores.pieces import Pieces, reversals
 from dreamkit.stores.writing import Part, Step, Write, Writer
 
@@ -39,10 +40,10 @@ class FileWriter(Writer):
     def steps(self, changes: Sequence[Write]) -> list[Step]: ...
 
     def read(self) -> str | None:
-        return read_text(self.path) if self.path.exists() else None
+        return read_text(self.path) if exists(self.path) else None
 
     def stage(self, changes: Sequence[Write]) -> Part:
-        new_folders = [str(folder) for folder in self.path.parents if not folder.exists()]
+        new_folders = [str(folder) for folder in self.path.parents if not exists(folder)]
         return Part(self.address, self.steps(changes), {"base": self.base, "new_folders": new_folders})
 
     def rendered(self, part: Part, steps: Collection[int]) -> str | None:

@@ -1,7 +1,5 @@
 """Claude Code: `projects/<slug>/<session>.jsonl`."""
 
-from __future__ import annotations
-
 from dreamkit.transcripts.lines import Line, LogReader
 from dreamkit.transcripts.records import MAIN, Call, Conversation, Message, text_of
 from dreamkit.transcripts.speech import user_message

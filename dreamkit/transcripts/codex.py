@@ -1,7 +1,5 @@
 """Codex CLI: `rollout-*.jsonl`."""
 
-from __future__ import annotations
-
 import re
 import shlex
 from pathlib import Path

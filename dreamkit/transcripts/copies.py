@@ -1,7 +1,5 @@
 """Making forks, imports and copied logs count once."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Hashable, Iterator
 

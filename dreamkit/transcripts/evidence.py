@@ -1,7 +1,5 @@
 """The quotes behind a proposal, and the window that they are taken from."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from datetime import datetime
 from typing import NamedTuple

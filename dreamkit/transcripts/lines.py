@@ -1,7 +1,5 @@
 """What the JSON Lines formats share: streaming a log that may be half written."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -71,7 +69,7 @@ class LogReader(ABC):
         try:
             if not self.take(line):
                 passed[UNKNOWN] += 1
-        except (AttributeError, KeyError, TypeError):
+        except AttributeError, KeyError, TypeError:
             passed[DAMAGED] += 1
         self.current.started = self.current.started or self.time
 

@@ -1,7 +1,5 @@
 """Finding log files and handing each to the reader of its format."""
 
-from __future__ import annotations
-
 import os
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -10,6 +8,7 @@ from pathlib import Path
 
 from dreamkit import folders
 from dreamkit.errors import DreamkitError
+from dreamkit.presence import exists
 from dreamkit.transcripts import claude, codex, mimo, opencode, pi
 from dreamkit.transcripts.lines import LogReader, json_lines
 from dreamkit.transcripts.records import Conversation
@@ -33,7 +32,7 @@ def found_transcripts() -> dict[str, Path]:
 
 
 def log_files(source: Path) -> list[Path]:
-    if not source.exists():
+    if not exists(source):
         raise DreamkitError(f"{source} does not exist. Check the path.")
     if not source.is_dir():
         return [source]

@@ -1,7 +1,5 @@
 """MiMo Code: opencode's database, with subagents inside sessions, its own dream runs and imported sessions."""
 
-from __future__ import annotations
-
 import sqlite3
 from collections import Counter
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """The memory files that lie beside transcripts: MiMo's session notes, and each agent's project and global files."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path

@@ -1,7 +1,5 @@
 """opencode 1.x: one SQLite database of sessions, messages and their parts."""
 
-from __future__ import annotations
-
 import sqlite3
 from collections import Counter
 from collections.abc import Iterator
@@ -70,7 +68,7 @@ class OpencodeReader:
                 try:
                     found = _events(seconds(stamp) or 0.0, actor, json_object(data), _parsed(parts, passed))
                     conversation.events += found
-                except (AttributeError, KeyError, TypeError):
+                except AttributeError, KeyError, TypeError:
                     passed[DAMAGED] += 1
             yield conversation
 

@@ -1,7 +1,5 @@
 """Pi: `sessions/--<path>--/<time>_<id>.jsonl`."""
 
-from __future__ import annotations
-
 from pathlib import PureWindowsPath
 
 from dreamkit.transcripts.lines import Line, LogReader

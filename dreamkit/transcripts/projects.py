@@ -1,7 +1,5 @@
 """Which project a conversation, a memory file or a skills folder belongs to."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Sequence
@@ -55,7 +53,7 @@ def repository_root(folder: Path) -> Path | None:
     """The checkout that holds `folder`; for a worktree, the main one."""
     for above in (folder, *folder.parents) if folder.is_absolute() else ():
         marker = above / ".git"
-        if os.path.exists(marker) and not _holds_everything(above):  # noqa: PTH110 - never raises, whatever the name
+        if marker.exists() and not _holds_everything(above):
             pointer = marker.read_text(errors="replace") if marker.is_file() else ""
             main, linked, _ = pointer.removeprefix("gitdir:").strip().partition("/.git/worktrees/")
             return (above / main).resolve() if linked else above

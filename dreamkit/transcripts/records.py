@@ -1,7 +1,5 @@
 """What every reader produces, whichever agent wrote the log."""
 
-from __future__ import annotations
-
 import string
 import sys
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """Checking the paths and symbols that a text mentions against the project's files."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Collection, Iterable, Iterator

@@ -1,7 +1,5 @@
 """Cutting a recorded shell command into steps. Nothing here runs anything."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from functools import lru_cache

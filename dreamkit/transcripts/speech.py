@@ -1,7 +1,5 @@
 """Telling what a person typed from what an agent put in the user's mouth."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 

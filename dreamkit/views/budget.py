@@ -72,7 +72,7 @@ def cut(budget: Budget, settings: Settings | None = None, *, text: bool = True) 
     return pieces.stack(title, _lines(last, "Last read"), stop, _lines(unseen.head(LISTED), "Never seen"), more)
 
 
-def growth(sizes: pd.Series[int], limit: int, unit: str) -> Markup:
+def growth(sizes: pd.Series, limit: int, unit: str) -> Markup:
     title = "Growth over time"
     if len(sizes) < 2:
         return pieces.stack(pieces.heading(title), pieces.empty("Unknown", "It needs headings with two or more dates."))

@@ -1,7 +1,5 @@
 """The health of an audited store: what to do next, the headline numbers, and where its memories come from."""
 
-from __future__ import annotations
-
 from collections import Counter
 from datetime import datetime
 from typing import NamedTuple
@@ -135,7 +133,7 @@ def distributions(memories: pd.DataFrame, now: datetime) -> Markup:
     )
 
 
-def _sections(memories: pd.DataFrame) -> pd.Series[str]:
+def _sections(memories: pd.DataFrame) -> pd.Series:
     """The nearest heading, less any date in brackets, so that a generator's nightly sections count as one."""
     nearest = memories["section"].str.rsplit(" › ", n=1).str[-1]
     return nearest.str.replace(r" ?\(\d{4}-\d\d-\d\d\)", "", regex=True).replace("", "(no heading)")
@@ -149,7 +147,7 @@ def ages(memories: pd.DataFrame, now: datetime) -> dict[str, int]:
     return {**dated, UNKNOWN: int(days.isna().sum())} if days.isna().any() else dated
 
 
-def _tally(values: pd.Series[str]) -> dict[str, int]:
+def _tally(values: pd.Series) -> dict[str, int]:
     sizes = Counter(values.fillna(UNKNOWN).replace("", UNKNOWN).tolist())
     return dict(sorted(sizes.items(), key=lambda item: (-item[1], item[0])))
 

@@ -1,7 +1,5 @@
 """What changed between two texts, word by word, and between two files, line by line."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, zip_longest

@@ -3,8 +3,6 @@
 A class from `dreamkit.<area>` is drawn by a function in `dreamkit.views.<area>`, marked `@view.register`.
 """
 
-from __future__ import annotations
-
 from functools import singledispatch
 from importlib import import_module
 

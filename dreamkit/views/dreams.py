@@ -1,7 +1,5 @@
 """The diary, its fragments, and the ledger's tables."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import pandas as pd

@@ -1,7 +1,5 @@
 """The History notebook's parts: changes since a snapshot, past runs, and the gates."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from datetime import datetime

@@ -1,7 +1,5 @@
 """Mining at a glance: the closing report, what was skipped, and the evidence for existing entries."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from typing import Any
 

@@ -1,7 +1,5 @@
 """The parts that every view is made of. Templates reach them as `kit`."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple
 

@@ -1,7 +1,5 @@
 """Proposals as a reviewer reads them: what stays, what goes, and the words that differ."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path

@@ -1,7 +1,5 @@
 """The one template environment. Every `str` is escaped; only `Markup` is taken as HTML."""
 
-from __future__ import annotations
-
 from functools import cache
 from importlib import import_module
 from importlib.resources import files

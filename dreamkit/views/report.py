@@ -1,7 +1,5 @@
 """The report: one self-contained, printable HTML file, with its tables and its check."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from datetime import datetime
 from functools import cached_property

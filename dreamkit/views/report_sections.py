@@ -1,7 +1,5 @@
 """A report's sections. With `text=False`, nothing that a person or an agent wrote or named is shown."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
 from copy import copy

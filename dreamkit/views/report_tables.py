@@ -1,7 +1,5 @@
 """A report's tables, with or without memory text, and as CSV that a spreadsheet will not run."""
 
-from __future__ import annotations
-
 import csv
 import json
 from typing import Any
@@ -65,7 +63,7 @@ def _cell(value: Any) -> Any:
     return inert(value) if isinstance(value, str) else value
 
 
-def _numbered(values: pd.Series[str], noun: str) -> pd.Series[str]:
+def _numbered(values: pd.Series, noun: str) -> pd.Series:
     """The commonest is number 1."""
     order = values[values != ""].value_counts(sort=False).sort_values(ascending=False, kind="stable").index
     return values.map(

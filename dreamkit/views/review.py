@@ -1,7 +1,5 @@
 """What a review says about its progress."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple

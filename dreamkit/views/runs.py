@@ -1,7 +1,5 @@
 """What a run did, taken from its journal."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from markupsafe import Markup

@@ -1,7 +1,5 @@
 """What the views of mining and distilling share: what was read, and the quotes behind a finding."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """Numbers and texts as a reader wants them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from datetime import date

@@ -1,7 +1,5 @@
 """The notebooks' views. They hold no rules: they show plans and pass on what a person decides."""
 
-from __future__ import annotations
-
 from importlib import import_module
 from typing import Any
 

@@ -1,7 +1,5 @@
 """The Audit notebook."""
 
-from __future__ import annotations
-
 import pandas as pd
 
 from dreamkit.runs.ballot import Ballot

@@ -1,7 +1,5 @@
 """What the Audit, Consolidate and Tune views share."""
 
-from __future__ import annotations
-
 import ipywidgets as ipw
 
 from dreamkit import demo

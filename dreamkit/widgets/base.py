@@ -1,14 +1,12 @@
 """What every view stands on: the stylesheet, a status line, a progress bar, and handlers that cannot fail unseen."""
 
-from __future__ import annotations
-
 import threading
 import time
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import takewhile
-from typing import Any, ParamSpec
+from typing import Any
 
 import ipywidgets as ipw
 from markupsafe import Markup
@@ -20,7 +18,6 @@ from dreamkit.views import pieces
 from dreamkit.views.rendering import CLASSES, render, stylesheet
 from dreamkit.views.wording import printable
 
-P = ParamSpec("P")
 PROGRESS_SECONDS = 0.1
 _TURN_SECONDS = 0.02
 """Locks are not fair: without a pause, a waiting handler might never get its turn."""
@@ -85,7 +82,7 @@ class Panel(ipw.VBox):
                 if self._progress:
                     self.say()
 
-    def guard(self, handler: Callable[P, object]) -> Callable[P, None]:
+    def guard[**P](self, handler: Callable[P, object]) -> Callable[P, None]:
         def guarded(*arguments: P.args, **options: P.kwargs) -> None:
             with self.guarded():
                 handler(*arguments, **options)

@@ -1,7 +1,5 @@
 """Naming the files that an agent loads anyway."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from pathlib import Path
 

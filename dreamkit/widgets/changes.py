@@ -1,7 +1,5 @@
 """What changed since a snapshot, and the review that restores it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from dreamkit.runs import snapshots

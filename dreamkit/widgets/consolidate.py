@@ -1,7 +1,5 @@
 """The Consolidate notebook."""
 
-from __future__ import annotations
-
 from dreamkit.consolidate.refine import refine
 from dreamkit.language.llm import Llm
 from dreamkit.plan import Plan

@@ -1,11 +1,9 @@
 """Sliders and switches made from the fields of a settings section."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import Field, fields
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import ipywidgets as ipw
 
@@ -15,10 +13,8 @@ from dreamkit.views import pieces
 from dreamkit.views.wording import title_of
 from dreamkit.widgets.base import Html, Panel, label, set_visible
 
-S = TypeVar("S", bound=Section)
 
-
-class SettingsForm(ipw.VBox, Generic[S]):
+class SettingsForm[S: Section](ipw.VBox):
     """One control for each of `names` (by default every field), calling `on_change()` once a person lets go of it.
 
     The controls for `folded` are put away under "More settings".

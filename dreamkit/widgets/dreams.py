@@ -1,7 +1,5 @@
 """The diary and the ledger, under the Promote notebook's candidates."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import ipywidgets as ipw

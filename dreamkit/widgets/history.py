@@ -1,7 +1,5 @@
 """The History notebook."""
 
-from __future__ import annotations
-
 import pandas as pd
 from markupsafe import Markup
 

@@ -1,7 +1,5 @@
 """The table of memories, from which one can be pinned, edited or forgotten."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 
@@ -21,7 +19,7 @@ from dreamkit.widgets.table import Paged
 
 MAX_OPTIONS = 200
 """Rarer scopes and categories are reached through the search."""
-_KINDS: dict[str, Callable[[pd.DataFrame], pd.Series[bool]] | None] = {
+_KINDS: dict[str, Callable[[pd.DataFrame], pd.Series] | None] = {
     "All memories": None,
     "With a finding": lambda rows: rows["finding"] != "",
     "With a secret": lambda rows: rows["secrets"].map(bool),
@@ -143,7 +141,7 @@ def _listing(memories: pd.DataFrame, plan: Plan) -> pd.DataFrame:
     )
 
 
-def _offer(menu: ipw.Dropdown, everything: str, values: pd.Series[str]) -> None:
+def _offer(menu: ipw.Dropdown, everything: str, values: pd.Series) -> None:
     sizes, chosen = values.value_counts().head(MAX_OPTIONS), menu.value
     menu.options = [(everything, ""), *((shorten(short_path(str(name)), 36), name) for name in sizes.index)]
     menu.value = chosen if chosen in sizes.index else ""

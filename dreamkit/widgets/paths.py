@@ -1,7 +1,5 @@
 """Paths as a person types them into a notebook."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """The Promote notebook."""
 
-from __future__ import annotations
-
 import gc
 from collections.abc import Callable, Sequence
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """The list in a review: filters, groups, pages, and the decisions made on them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 from typing import Any

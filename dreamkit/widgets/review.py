@@ -1,7 +1,5 @@
 """The one review: approve proposals of any kind, apply them, and undo."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Literal
 

@@ -1,7 +1,5 @@
 """Past runs, with their changes and the buttons that undo, finish or purge them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 
 from dreamkit.runs.journal import Change

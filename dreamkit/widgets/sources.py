@@ -1,7 +1,5 @@
 """Choosing what a notebook looks at, and views that follow the choice."""
 
-from __future__ import annotations
-
 import json
 import os
 from collections.abc import Callable, Iterable
@@ -162,7 +160,7 @@ def _choices() -> dict[str, str]:
     try:
         saved = json.loads((home() / CHOICES).read_bytes())
         return dict(saved["choices"]) if (saved["format"], saved["server"]) == (FORMAT, _server()) else {}
-    except (OSError, ValueError, KeyError, TypeError):
+    except OSError, ValueError, KeyError, TypeError:
         return {}
 
 
@@ -201,7 +199,7 @@ class SourceView(Panel):
             self.busy("Reading")
             try:
                 self.load()
-            except (Exception, KeyboardInterrupt):
+            except Exception, KeyboardInterrupt:
                 super().arrange(self.status, self._retry, *self.remedies)
                 raise
             finally:

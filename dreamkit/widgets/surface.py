@@ -1,7 +1,5 @@
 """HTML rendered in Python whose buttons and keys call back."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 

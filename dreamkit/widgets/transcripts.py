@@ -1,7 +1,5 @@
 """The Transcripts notebook: Dream and Distill over one reading of the logs."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Any
 

@@ -1,7 +1,5 @@
 """The Tune notebook."""
 
-from __future__ import annotations
-
 from dataclasses import fields, replace
 
 import pandas as pd

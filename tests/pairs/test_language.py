@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import huggingface_hub
 import numpy as np
 import pytest
@@ -8,6 +12,7 @@ from dreamkit.errors import DreamkitError
 from dreamkit.language import conversion, entailment, models
 from dreamkit.language.literals import standard
 from dreamkit.language.words import content_words, is_english
+from tests.loopback import JsonServer
 
 
 def test_a_failed_download_is_a_clear_error_and_leaves_no_model(tmp_path, monkeypatch):
@@ -19,6 +24,20 @@ def test_a_failed_download_is_a_clear_error_and_leaves_no_model(tmp_path, monkey
     with pytest.raises(DreamkitError, match=r"Cannot download the model .* No route.*HF_ENDPOINT"):
         conversion.model_folder(models.ENGLISH)
     assert not [path for path in tmp_path.iterdir() if path.is_dir()]
+
+
+def test_the_hub_is_reached_with_a_time_out_of_years(tmp_path):
+    class EmptyHub(JsonServer):
+        def answer(self, request):
+            return 404, {}
+
+    fetch = "from dreamkit.language import conversion; conversion.model_folder('some/model')"
+    waits = dict.fromkeys(("HF_HUB_ETAG_TIMEOUT", "HF_HUB_DOWNLOAD_TIMEOUT"), str(10**9))
+    with EmptyHub() as hub:
+        places = {"HF_ENDPOINT": hub.url, "HF_HOME": str(tmp_path), "DREAMKIT_MODELS": str(tmp_path)}
+        done = subprocess.run([sys.executable, "-c", fetch], env=os.environ | waits | places, capture_output=True)
+    assert b"Cannot download the model some/model" in done.stderr
+    assert "/some/model/resolve/main/config.json" in [request.path for request, *_ in hub.exchanges]
 
 
 def test_a_converted_model_needs_no_network(monkeypatch):

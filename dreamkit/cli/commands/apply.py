@@ -1,7 +1,5 @@
 """Apply a plan that was saved with --json."""
 
-from __future__ import annotations
-
 import argparse
 from dataclasses import replace
 

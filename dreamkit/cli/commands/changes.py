@@ -1,7 +1,5 @@
 """Show what any tool did to a store since its last snapshot, and propose to restore what was lost."""
 
-from __future__ import annotations
-
 import argparse
 
 

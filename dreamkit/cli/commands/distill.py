@@ -1,7 +1,5 @@
 """Propose skills, commands and subagents from repeated work in transcripts; changes nothing."""
 
-from __future__ import annotations
-
 import argparse
 import sys
 

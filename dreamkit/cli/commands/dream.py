@@ -1,7 +1,5 @@
 """Plan, confirm and apply in the terminal."""
 
-from __future__ import annotations
-
 import argparse
 
 from dreamkit.cli.due import DeclinedError, add_if_due, gated

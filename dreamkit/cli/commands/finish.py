@@ -1,7 +1,5 @@
 """Complete an apply or undo that was interrupted."""
 
-from __future__ import annotations
-
 import argparse
 
 from dreamkit.cli.options import add_reopening

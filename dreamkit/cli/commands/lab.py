@@ -1,7 +1,5 @@
 """Open the notebooks in JupyterLab; with no source, on a scratch copy of the demo."""
 
-from __future__ import annotations
-
 import argparse
 
 

@@ -1,7 +1,5 @@
 """Propose memory entries from transcripts: rules, decisions and gotchas; changes nothing."""
 
-from __future__ import annotations
-
 import argparse
 
 from dreamkit.cli.due import gated

@@ -1,7 +1,5 @@
 """Run the notebooks without a browser; changes no memory and stores no widget state."""
 
-from __future__ import annotations
-
 import argparse
 
 

@@ -1,7 +1,5 @@
 """Propose merges, conflicts and prunes; changes nothing."""
 
-from __future__ import annotations
-
 import argparse
 
 from dreamkit.cli.due import add_if_due, gated

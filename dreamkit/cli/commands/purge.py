@@ -1,7 +1,5 @@
 """Remove redacted secrets from the journal, so that no undo can bring them back."""
 
-from __future__ import annotations
-
 import argparse
 
 

@@ -1,7 +1,5 @@
 """Fit the shipped classifiers again from labelled stores (needs the `fit` extra)."""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 from importlib.util import find_spec
 from pathlib import Path

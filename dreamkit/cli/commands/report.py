@@ -1,7 +1,5 @@
 """Write a reproducible HTML report, or check a store for secrets and an exceeded budget."""
 
-from __future__ import annotations
-
 import argparse
 import sys
 

@@ -1,7 +1,5 @@
 """List past runs, or show what one of them changed."""
 
-from __future__ import annotations
-
 import argparse
 
 

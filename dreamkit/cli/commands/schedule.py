@@ -1,7 +1,5 @@
 """Run a planning command every night at a random time."""
 
-from __future__ import annotations
-
 import argparse
 
 

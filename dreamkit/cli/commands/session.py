@@ -1,7 +1,5 @@
 """Count one of the agent's sessions towards the next dream; for the agent's hook."""
 
-from __future__ import annotations
-
 import argparse
 import json
 import sys
@@ -33,5 +31,5 @@ def run(options: argparse.Namespace) -> None:
 def _piped_id() -> str:
     try:
         return str(json.loads(sys.stdin.buffer.read())["session_id"])
-    except (ValueError, KeyError, TypeError, RecursionError):
+    except ValueError, KeyError, TypeError, RecursionError:
         raise DreamkitError('Standard input is not JSON with a "session_id". Give the id with --id.') from None

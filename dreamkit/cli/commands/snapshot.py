@@ -1,7 +1,5 @@
 """Copy a store privately, to compare with and restore from later."""
 
-from __future__ import annotations
-
 import argparse
 
 

@@ -1,7 +1,5 @@
 """Say when each unattended run is next due, and why not now."""
 
-from __future__ import annotations
-
 import argparse
 
 

@@ -1,7 +1,5 @@
 """Take back a run, by default the last."""
 
-from __future__ import annotations
-
 import argparse
 
 from dreamkit.cli.options import add_reopening

@@ -1,7 +1,5 @@
 """The last step of the safe test: where the rules of wording allow it, two entailment models must agree."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Sequence
 from concurrent.futures import Executor

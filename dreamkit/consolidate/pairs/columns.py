@@ -1,7 +1,5 @@
 """What a verdict on a pair of texts holds. Verdicts are the rows of an array."""
 
-from __future__ import annotations
-
 import numpy as np
 
 RELATIONS = ("same", "first_covers", "second_covers", "overlap", "conflict", "distinct")

@@ -3,8 +3,6 @@
 Among many memories on one theme, looking alike is weak evidence; two that resemble only each other are likely related.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Whether one text holds all the names, numbers and code of another."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import compress
 

@@ -1,8 +1,6 @@
 """What the words of two texts show: which differ, where, and how near in meaning those are."""
 
-from __future__ import annotations
-
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from math import log1p
@@ -42,7 +40,7 @@ WIDTH = 2 * len(SIDE) + len(BOTH)
 Vectors = Mapping[str, np.ndarray]
 
 
-def describe(pairs: Sequence[tuple[str, str]], similarities: Sequence[float], model: str) -> np.ndarray:
+def describe(pairs: Sequence[tuple[str, str]], similarities: Iterable[float], model: str) -> np.ndarray:
     """A row a pair: `SIDE` for the first text, `SIDE` for the second, then `BOTH`."""
     by_text = {
         text: _with_names(_subject_first(read(text)), model) for text in {text for pair in pairs for text in pair}

@@ -1,7 +1,5 @@
 """Fits the classifiers of pairs on labelled stores."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
@@ -66,7 +64,7 @@ def _probe(entailed: np.ndarray, relations: np.ndarray) -> np.ndarray:
 
     asked = ~np.isnan(entailed[:, :, 0])
     directed = np.column_stack([relations, np.take(MIRROR, relations)])[asked]
-    model = LogisticRegression(C=_PROBE_FREEDOM, max_iter=1000).fit(entailed[asked][:, STATE:], directed)
+    model = LogisticRegression(alpha=1 / _PROBE_FREEDOM, max_iter=1000).fit(entailed[asked][:, STATE:], directed)
     probe = np.zeros((model.n_features_in_ + 1, len(MIRROR)))
     probe[:, model.classes_] = np.vstack([model.coef_.T, model.intercept_])
     return probe

@@ -1,7 +1,5 @@
 """Fits the safe test's probes on pairs that mean the same or only add detail, and on pairs that only seem to."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -47,5 +45,5 @@ def _fit(claims: list[Claim], read: Callable[[Opinions], tuple[np.ndarray, np.nd
             advance(len(parts[-1][0]))
     inputs, implied = map(np.concatenate, zip(*parts, strict=True))
     covered = np.array([claim.is_covered for claim in claims])
-    model = LogisticRegression(C=freedom, max_iter=1000).fit(inputs[implied > _FAR], covered[implied > _FAR])
+    model = LogisticRegression(alpha=1 / freedom, max_iter=1000).fit(inputs[implied > _FAR], covered[implied > _FAR])
     return np.append(model.coef_, model.intercept_)

@@ -1,7 +1,5 @@
 """Gives a verdict on pairs of texts: at a glance from their words, or in full with the entailment model."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from itertools import compress
 from typing import NamedTuple

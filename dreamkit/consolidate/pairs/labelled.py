@@ -1,7 +1,5 @@
 """The labelled stores that the weights are fitted on and judged by."""
 
-from __future__ import annotations
-
 import json
 from collections import defaultdict
 from dataclasses import dataclass, field

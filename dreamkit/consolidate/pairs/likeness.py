@@ -1,7 +1,5 @@
 """The vectors by which texts are found to look alike."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from concurrent.futures import Executor
 

@@ -1,7 +1,5 @@
 """Each text's nearest neighbours, exactly. A large scope's are remembered, so that the next audit only adds to them."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

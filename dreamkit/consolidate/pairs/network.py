@@ -1,7 +1,5 @@
 """The fitted classifiers: small networks whose weights are plain JSON."""
 
-from __future__ import annotations
-
 from dataclasses import asdict, dataclass
 from functools import cache
 from pathlib import Path

@@ -3,8 +3,6 @@
 Their three answers miss small differences that their last states still show, so two fitted probes read those.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Patterns in a pair's features that are too telling to leave to a classifier fitted on few examples of them."""
 
-from __future__ import annotations
-
 from math import log1p
 
 import numpy as np
@@ -37,7 +35,7 @@ def replacing_odds(rows: np.ndarray) -> np.ndarray:
         first["past"] * second["past"] + first["intends"] + second["intends"] == 0
     )
     has_moved = (first["changed"] != second["changed"]) & (both["names_apart"] > 0)
-    return np.where(is_current, np.where(has_moved, 30.0, 4.0), 1.0)
+    return np.asarray(np.where(is_current, np.where(has_moved, 30.0, 4.0), 1.0))
 
 
 def is_one_slot(rows: np.ndarray) -> np.ndarray:

@@ -1,7 +1,5 @@
 """Gives each pair a cached verdict, and spends the entailment model only where that can change a plan."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
@@ -55,7 +53,8 @@ def verdicts(
     if beside is None:
         promising = _is_promising(links, rows)
     else:
-        promising = _is_promising(Links(*map(np.append, links, beside[0])), np.vstack([rows, beside[1]]))[: len(rows)]
+        together = Links(*map(np.append, links, beside[0], strict=True))
+        promising = _is_promising(together, np.vstack([rows, beside[1]]))[: len(rows)]
     for is_multilingual, language in enumerate((judge.ENGLISH, judge.MULTILINGUAL)):
         if not len(due := np.flatnonzero(promising & (rows[:, columns.MULTILINGUAL] == is_multilingual))):
             continue

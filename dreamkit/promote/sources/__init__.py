@@ -1,7 +1,5 @@
 """Where recall signals come from: one module for each kind of source."""
 
-from __future__ import annotations
-
 import os
 from dataclasses import replace
 from datetime import UTC, date, datetime, time
@@ -11,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from dreamkit.errors import DreamkitError
+from dreamkit.presence import exists
 from dreamkit.promote.signals import Recall
 from dreamkit.promote.sources import hindsight, log, openclaw, search
 from dreamkit.settings.promote import PromoteSettings
@@ -26,7 +25,7 @@ def recall(source: Any, into: Path, night: date, settings: PromoteSettings) -> R
     at = datetime.combine(night, time.min, UTC)
     if isinstance(source, str) and hindsight.is_bank(source):
         return replace(hindsight.ask(source, _queries(settings), at, settings), is_asked=True)
-    if isinstance(source, str | os.PathLike) and str(source) and Path(source).expanduser().exists():
+    if isinstance(source, str | os.PathLike) and str(source) and exists(Path(source).expanduser()):
         source = Path(source).expanduser()
         if source.resolve() == into:
             raise DreamkitError(f"{into.name} cannot be promoted into itself. Name a recall log, a store or notes.")

@@ -49,7 +49,7 @@ def ask(url: str, queries: Sequence[str], at: datetime, settings: PromoteSetting
             try:
                 # The server has no limit on results, and returns them best first.
                 hits += [_hit(query, result, at, name) for result in results[: settings.hits_per_query]]
-            except (KeyError, TypeError, ValueError, AttributeError):
+            except KeyError, TypeError, ValueError, AttributeError:
                 raise DreamkitError(f"{plain(bank)} did not answer as Hindsight does. Check the URL.") from None
             advance(1)
     return Recall(name, tuple(hit for hit in hits if hit.text), notes=_notes(hits))
@@ -68,7 +68,7 @@ def _results(client: httpx.Client, bank: str, query: str, settings: PromoteSetti
         raise DreamkitError(f"Hindsight answered {status} for {plain(bank)}. {remedy}.") from None
     except (httpx.HTTPError, httpx.InvalidURL) as error:
         raise DreamkitError(f"Cannot reach {plain(bank)}: {plain(error)}. Start Hindsight or check the URL.") from None
-    except (ValueError, KeyError, TypeError):
+    except ValueError, KeyError, TypeError:
         raise DreamkitError(f"{plain(bank)} did not answer as Hindsight does. Check the URL.") from None
 
 

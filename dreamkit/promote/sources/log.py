@@ -1,7 +1,5 @@
 """A recall log: JSON Lines, one hit a line."""
 
-from __future__ import annotations
-
 import json
 import math
 import re
@@ -16,6 +14,7 @@ import pandas as pd
 from dreamkit.errors import DreamkitError
 from dreamkit.files import read_text
 from dreamkit.home import digest
+from dreamkit.presence import is_dir
 from dreamkit.promote.signals import Hit, Recall, plain, scope_of, unknown_scope
 from dreamkit.stores.dates import day_comes_first, read_date
 from dreamkit.stores.memories import MAX_TEXT_CHARACTERS, SCOPE_IDS
@@ -31,7 +30,7 @@ def has_queries(names: Iterable[object]) -> bool:
 
 def read(path: Path, scope: str) -> Recall | None:
     """None for a file of another kind, such as an export of memories."""
-    if path.is_dir() or path.suffix.lower() not in ("", ".jsonl", ".ndjson", ".json", ".log", ".txt"):
+    if is_dir(path) or path.suffix.lower() not in ("", ".jsonl", ".ndjson", ".json", ".log", ".txt"):
         return None
     text = read_text(path).removeprefix("\ufeff")
     first = text.lstrip()[:1]
@@ -57,7 +56,7 @@ def _without_torn_line(text: str) -> str:
     if start and text.startswith("{", start):
         try:
             json.JSONDecoder().raw_decode(text, start)
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             return text[:start]
     return text
 
@@ -70,7 +69,7 @@ def _lines(text: str, path: Path) -> Iterator[tuple[str, Any]]:
         line, counted = line + text.count("\n", counted, position), position
         try:
             record, end = decoder.raw_decode(text, position)
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             raise DreamkitError(f"{path}, line {line}, is not valid JSON. Correct or remove that line.") from None
         yield f"line {line}", record
         position = found.end() if (found := blank.match(text, end)) else end
@@ -140,7 +139,7 @@ class _Reader:
 def _score(value: Any) -> float:
     try:
         score = float(value.replace(",", ".") if isinstance(value, str) else value or 0)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         score = math.nan
     if not math.isfinite(score):
         raise DreamkitError(f"the score {plain(value)[:40]!r} is not a number. Write it like 0.75.")

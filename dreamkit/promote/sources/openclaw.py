@@ -1,7 +1,5 @@
 """OpenClaw's short-term recall store, in the JSON of older releases or the SQLite of newer ones."""
 
-from __future__ import annotations
-
 import json
 import math
 import sqlite3
@@ -14,6 +12,7 @@ from typing import Any
 from dreamkit.database import foreign_database
 from dreamkit.errors import DreamkitError
 from dreamkit.files import read_text
+from dreamkit.presence import is_dir, is_file
 from dreamkit.promote.signals import Candidate, Phase, Recall, plain
 from dreamkit.stores.dates import read_date
 from dreamkit.stores.markdown.entries import day_in
@@ -31,7 +30,7 @@ _ROWS = """
 def read(source: Path, workspace: Path, scope: str) -> Recall | None:
     """The recall store that `source` is or holds, if any. One database serves several workspaces."""
     try:
-        found = _in_folder(source, workspace, scope) if source.is_dir() else _in_file(source, workspace, scope)
+        found = _in_folder(source, workspace, scope) if is_dir(source) else _in_file(source, workspace, scope)
         if found is None:
             return None
         entries, phases = found
@@ -44,13 +43,13 @@ def read(source: Path, workspace: Path, scope: str) -> Recall | None:
 
 
 def _in_folder(folder: Path, workspace: Path, scope: str) -> tuple[Entries, Entries] | None:
-    if (folder / DATABASE).is_file():
+    if is_file(folder / DATABASE):
         return _in_file(folder / DATABASE, workspace, scope)
     # An upgrade leaves the JSON behind, so the database beside a workspace comes first.
     beside = folder.resolve().parent / DATABASE
-    if beside.is_file() and (own := _workspaces(beside).get(folder.resolve())):
+    if is_file(beside) and (own := _workspaces(beside).get(folder.resolve())):
         return own[_RECALLS], own[_PHASES]
-    stores = [path for path in (folder / "memory" / ".dreams" / STORE, folder / STORE) if path.is_file()]
+    stores = [path for path in (folder / "memory" / ".dreams" / STORE, folder / STORE) if is_file(path)]
     return _in_file(stores[0], workspace, scope) if stores else None
 
 
@@ -63,7 +62,7 @@ def _in_file(path: Path, workspace: Path, scope: str) -> tuple[Entries, Entries]
     if path.name != STORE and not ('"entries"' in text and '"snippet"' in text):
         return None
     phases = path.with_name(PHASES)
-    return _entries(text), _entries(read_text(phases)) if phases.is_file() else {}
+    return _entries(text), _entries(read_text(phases)) if is_file(phases) else {}
 
 
 def _entries(text: str) -> Entries:

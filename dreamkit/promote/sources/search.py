@@ -1,7 +1,5 @@
 """Putting queries to a store or to daily notes: through mem0's own search, or else the local embeddings."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from datetime import datetime
@@ -117,7 +115,7 @@ def _best(ranking: Ranking, texts: Sequence[str], count: int) -> Ranking:
     return list(best.values())
 
 
-def _hit(query: str, memory: pd.Series[Any], text: str, score: float, at: datetime, name: str) -> Hit:
+def _hit(query: str, memory: pd.Series, text: str, score: float, at: datetime, name: str) -> Hit:
     in_file = pd.notna(memory["file"])
     return Hit(
         query=plain(query),

@@ -4,8 +4,6 @@ It runs every few minutes and leaves the timing to the gates, since cron knows n
 versions, a time zone, and skips or repeats a job when the clocks change.
 """
 
-from __future__ import annotations
-
 import os
 import shlex
 import shutil

@@ -1,13 +1,12 @@
 """Whether a job is due, and if not, why not and until when."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
+from dreamkit.presence import exists, is_file
 from dreamkit.runs.unattended.jobs import Job, list_jobs
 from dreamkit.runs.unattended.nights import next_moment
 from dreamkit.settings import Settings
@@ -90,7 +89,7 @@ def verdicts(target: str | Path | None, now: datetime, facts: Facts | None = Non
 
 
 def _settings_of(job: Job) -> UnattendedSettings:
-    settings = Settings.load(job.settings_file if job.settings_file and Path(job.settings_file).exists() else None)
+    settings = Settings.load(job.settings_file if job.settings_file and exists(Path(job.settings_file)) else None)
     return (settings.with_preset(job.preset) if job.preset else settings).unattended
 
 
@@ -128,7 +127,7 @@ def keep_facts(job: Job, facts: Facts, counted_in: list[int]) -> None:
 
 
 def file_stamp(path: str) -> list[int]:
-    return [(status := Path(path).stat()).st_size, status.st_mtime_ns] if Path(path).is_file() else []
+    return [(status := Path(path).stat()).st_size, status.st_mtime_ns] if is_file(Path(path)) else []
 
 
 def _saved_facts(job: Job) -> Facts:

@@ -1,7 +1,5 @@
 """What is remembered about a command's runs on one store or project, and about that store's sessions."""
 
-from __future__ import annotations
-
 import json
 import uuid
 from collections.abc import Iterator
@@ -14,6 +12,7 @@ from typing import Any
 from dreamkit.errors import DreamkitError
 from dreamkit.files import write_text
 from dreamkit.home import digest, home, state_folder
+from dreamkit.presence import exists
 from dreamkit.runs.locks import locking
 from dreamkit.runs.unattended.pi import Pi
 from dreamkit.stores.mem0.pi import CONFIG_NAME, platform_name
@@ -70,7 +69,7 @@ class Job:
 
     @property
     def is_known(self) -> bool:
-        return _path(f"job-{self.id}").exists()
+        return exists(_path(f"job-{self.id}"))
 
     def sessions(self) -> int | None:
         """Sessions since the last run, or None while no hook reports them."""
@@ -123,7 +122,7 @@ def located(target: str | Path) -> str:
 
 
 def check_exists(target: str) -> None:
-    if not (platform_name(target) or "://" in target or Path(target).exists()):
+    if not (platform_name(target) or "://" in target or exists(Path(target))):
         raise DreamkitError(f"{target} does not exist. Check the path.")
 
 
@@ -156,7 +155,7 @@ def _read(name: str) -> dict[str, Any]:
     """A damaged file costs one early run, which is better than none ever again."""
     try:
         state = dict(json.loads(_path(name).read_bytes()))
-    except (OSError, ValueError, TypeError):
+    except OSError, ValueError, TypeError:
         return {}
     if (version := state.pop("format", FORMAT)) != FORMAT:
         raise DreamkitError(f"{_path(name)} is of format {version}, not {FORMAT}. Upgrade dreamkit.")

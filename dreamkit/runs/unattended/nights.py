@@ -1,7 +1,5 @@
 """dsh's nightly moment: drawn at random from a window of the local clock, yet the same whenever it is asked for."""
 
-from __future__ import annotations
-
 from datetime import UTC, date, datetime, time, timedelta
 
 from dreamkit.home import digest

@@ -1,7 +1,5 @@
 """The files by which Pi's mem0 plugin times and locks its own dream, shared so that the two never dream at once."""
 
-from __future__ import annotations
-
 import json
 import os
 import threading
@@ -16,6 +14,7 @@ from typing import Any
 
 from dreamkit.errors import DreamkitError, StoreBusyError
 from dreamkit.files import write_text
+from dreamkit.presence import exists
 from dreamkit.settings.unattended import UnattendedSettings
 from dreamkit.stores.mem0.pi import config_file, read_config
 
@@ -106,7 +105,7 @@ class Pi:
 
     def _acquire(self) -> None:
         self.config.parent.mkdir(parents=True, exist_ok=True)
-        if self.lock_file.exists() and not self.locked_until():
+        if exists(self.lock_file) and not self.locked_until():
             self.lock_file.unlink(missing_ok=True)
         try:
             with self.lock_file.open("x", encoding="utf-8") as stream:
@@ -134,7 +133,7 @@ def _read(path: Path) -> dict[str, Any]:
     """As in Pi, a missing or damaged file is an empty one."""
     try:
         data = json.loads(path.read_bytes())
-    except (OSError, ValueError, RecursionError):
+    except OSError, ValueError, RecursionError:
         return {}
     return data if isinstance(data, dict) else {}
 

@@ -1,7 +1,5 @@
 """Exported memories: JSON, JSON Lines and CSV."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, cached_property, partial

@@ -1,7 +1,5 @@
 """CSV as programs and spreadsheets save it."""
 
-from __future__ import annotations
-
 import csv
 import io
 import json

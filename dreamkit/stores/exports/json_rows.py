@@ -1,7 +1,5 @@
 """JSON and JSON Lines, read with each record's place so that the rest of the file is never rewritten."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterator
@@ -41,7 +39,7 @@ def read_json(text: str, path: Path) -> Table:
     except json.JSONDecodeError as error:
         where = f"line {error.lineno}, column {error.colno}"
         raise DreamkitError(f"{path} is not valid JSON ({where}: {error.msg}). Correct it or export again.") from None
-    except (RecursionError, ValueError):
+    except RecursionError, ValueError:
         raise DreamkitError(
             f"{path} is nested too deeply, or holds a number too long, to read. Export again."
         ) from None

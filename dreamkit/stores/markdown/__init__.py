@@ -1,7 +1,5 @@
 """MEMORY.md and its kin, as people and agents write them."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
@@ -13,6 +11,7 @@ from dreamkit.files import read_text
 from dreamkit.home import digest
 from dreamkit.language import secrets
 from dreamkit.plan import Address
+from dreamkit.presence import exists, is_dir, is_file
 from dreamkit.stores.base import Store
 from dreamkit.stores.markdown import changes, markers
 from dreamkit.stores.markdown.entries import Document, Entry, day_in
@@ -44,11 +43,11 @@ class MarkdownStore(Store):
 
     def files(self, *, may_be_empty: bool = False) -> list[Path]:
         """In a folder: its own Markdown files, and those anywhere under its `memory` folder."""
-        if not self.path.is_dir():
+        if not is_dir(self.path):
             return [self.path]
         found = sorted({*self.path.glob("*"), *self.path.glob("memory/**/*")})
         live = (file for file in reversed(found) if file.suffix.lower() == ".md" and not file.stem.endswith(".archive"))
-        files = {file.resolve(): file for file in live if file.is_file()}
+        files = {file.resolve(): file for file in live if is_file(file)}
         if not (files or may_be_empty):
             raise DreamkitError(f"{self.path} holds no mem0 store and no Markdown files. Check the path.")
         if len(files) > MAX_FILES:
@@ -72,7 +71,7 @@ class MarkdownStore(Store):
 
 
 def check_size(file: Path) -> None:
-    if file.exists() and file.stat().st_size > MAX_MARKDOWN_BYTES:
+    if exists(file) and file.stat().st_size > MAX_MARKDOWN_BYTES:
         raise DreamkitError(f"{file} is over the limit of 50 MB for a Markdown file. Split it.")
 
 

@@ -1,7 +1,5 @@
 """Turning edits and insertions into steps on a memory file's lines."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence

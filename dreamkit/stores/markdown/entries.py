@@ -1,7 +1,5 @@
 """What a memory file holds: entries under headings."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass, field
 from datetime import UTC, datetime

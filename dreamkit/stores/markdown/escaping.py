@@ -1,7 +1,5 @@
 """Keeping untrusted words as text inside a memory file."""
 
-from __future__ import annotations
-
 import re
 
 _CODE_SPAN = re.compile(r"((?<![\\`])`[^`\n]+`(?!`))")

@@ -1,7 +1,5 @@
 """How generators mark what they wrote. Everything unmarked belongs to a person."""
 
-from __future__ import annotations
-
 import re
 
 from dreamkit.home import digest

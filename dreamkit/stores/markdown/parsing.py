@@ -1,7 +1,5 @@
 """Cutting a memory file into entries."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from functools import cache

@@ -1,7 +1,5 @@
 """Putting an earlier version's entries back: the same lines, under the same headings, beside the same neighbours."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """What dreamkit needs from the vector store under mem0."""
 
-from __future__ import annotations
-
 import base64
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence

@@ -1,7 +1,5 @@
 """A mem0 collection through a Chroma client."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from types import ModuleType

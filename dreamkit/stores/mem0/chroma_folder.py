@@ -1,7 +1,5 @@
 """Local Chroma. Its client migrates and indexes whatever it opens, so reading goes to the SQLite file or a copy."""
 
-from __future__ import annotations
-
 import os
 import shutil
 import sqlite3
@@ -15,6 +13,7 @@ from typing import Any
 
 from dreamkit.errors import DreamkitError, StoreBusyError
 from dreamkit.files import check_writable
+from dreamkit.presence import is_file
 from dreamkit.stores.mem0.backend import Backend, Points, chosen_collection
 from dreamkit.stores.mem0.chroma import ChromaPoints, chromadb, collection_names
 from dreamkit.stores.mem0.database import existing_database
@@ -42,7 +41,7 @@ db.execute("VACUUM")
 
 
 def is_chroma_folder(path: Path) -> bool:
-    return (path / FILE).is_file()
+    return is_file(path / FILE)
 
 
 class ChromaFolder(Backend):

@@ -1,7 +1,5 @@
 """From a live `Memory`, a config, a folder or a journalled address to a self-hosted store."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any

@@ -1,7 +1,5 @@
 """Keeping passwords and keys out of addresses and messages."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager

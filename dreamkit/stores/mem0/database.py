@@ -1,7 +1,5 @@
 """The SQLite files that mem0 and its vector stores keep."""
 
-from __future__ import annotations
-
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager

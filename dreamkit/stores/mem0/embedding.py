@@ -1,7 +1,5 @@
 """The embedder that gives new text its vector."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import islice

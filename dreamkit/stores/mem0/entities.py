@@ -1,7 +1,5 @@
 """mem0's entities: names, each linked to the memories that mention it, which search uses to rank them."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any

@@ -1,7 +1,5 @@
 """FAISS: an index file, and a JSON file that holds the payloads and each one's position in the index."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Collection, Mapping
 from contextlib import AbstractContextManager, nullcontext
@@ -11,6 +9,7 @@ from typing import Any
 
 from dreamkit.errors import DreamkitError
 from dreamkit.files import check_writable, drop_scratch, write_text
+from dreamkit.presence import exists, is_dir, is_file
 from dreamkit.stores.mem0.backend import ENTITIES, Backend, Points, chosen_collection, packed, unpacked
 from dreamkit.stores.mem0.public import PublicPoints
 from dreamkit.stores.rowwise import Record
@@ -18,7 +17,7 @@ from dreamkit.stores.rowwise import Record
 
 def is_faiss_folder(path: Path) -> bool:
     """An index without its JSON is some other program's, perhaps in a folder of Markdown."""
-    return path.is_dir() and any(file.with_suffix(".json").exists() for file in path.glob("*.faiss"))
+    return is_dir(path) and any(exists(file.with_suffix(".json")) for file in path.glob("*.faiss"))
 
 
 class FaissFolder(Backend):
@@ -69,7 +68,7 @@ class _FaissPoints(PublicPoints):
 
     def entities(self) -> Points | None:
         name = self.name + ENTITIES
-        return _FaissPoints(self.folder, name, self.loaded) if (self.folder / f"{name}.faiss").exists() else None
+        return _FaissPoints(self.folder, name, self.loaded) if exists(self.folder / f"{name}.faiss") else None
 
     def _save_index(self, vectors: Any) -> None:
         import faiss
@@ -83,10 +82,10 @@ class _FaissPoints(PublicPoints):
         return {id: position for position, id in self.vector_store.index_to_id.items()}
 
     def _stamp(self) -> object:
-        return self.payload_file.exists() and self.payload_file.stat().st_mtime_ns
+        return exists(self.payload_file) and self.payload_file.stat().st_mtime_ns
 
     def _load(self) -> Any:
-        if not self.payload_file.is_file():
+        if not is_file(self.payload_file):
             raise DreamkitError(f"{self.payload_file} is missing. Open the store once with mem0 2, which writes it.")
         try:
             from mem0.vector_stores.faiss import FAISS

@@ -1,7 +1,5 @@
 """mem0's history database, which records each change and keeps deleted text."""
 
-from __future__ import annotations
-
 import json
 import sqlite3
 import uuid

@@ -1,7 +1,5 @@
 """From a `MemoryClient`, Pi's config, a name or a journalled address to a store on the Platform."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Mapping
 from pathlib import Path

@@ -1,7 +1,5 @@
 """A mem0 collection in PostgreSQL."""
 
-from __future__ import annotations
-
 import contextlib
 import json
 from collections.abc import Callable, Collection, Iterator, Mapping

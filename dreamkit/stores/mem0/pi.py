@@ -1,7 +1,5 @@
 """Pi's view of the Platform: its config file, its user and its three scopes. Imports nothing heavy."""
 
-from __future__ import annotations
-
 import getpass
 import hashlib
 import json
@@ -11,6 +9,7 @@ from typing import Any
 
 from dreamkit.errors import DreamkitError
 from dreamkit.files import read_text
+from dreamkit.presence import exists, is_dir, is_file
 
 CONFIG_NAME = "mem0-config.json"
 
@@ -24,7 +23,7 @@ def platform_name(source: object) -> tuple[str, str | None] | None:
     if not isinstance(source, str):
         return None
     name, _, scope = source.strip().partition(":")
-    return (name, scope or None) if name in ("pi", "platform") and not Path(source).exists() else None
+    return (name, scope or None) if name in ("pi", "platform") and not exists(Path(source)) else None
 
 
 def config_file(source: object) -> Path | None:
@@ -34,7 +33,7 @@ def config_file(source: object) -> Path | None:
     if not (isinstance(source, str | os.PathLike) and Path(source).name == CONFIG_NAME):
         return None
     path = Path(source).expanduser().absolute()
-    if not path.is_file():
+    if not is_file(path):
         return None
     # A config for self-hosted mem0 may well have the same name.
     return None if any(f'"{key}"' in read_text(path) for key in ("vector_store", "embedder")) else path
@@ -43,8 +42,8 @@ def config_file(source: object) -> Path | None:
 def read_config(path: Path) -> dict[str, Any]:
     """The file's settings, with the environment's key and user over them, as Pi has it."""
     try:
-        config = json.loads(read_text(path).removeprefix("\ufeff")) if path.exists() else {}
-    except (ValueError, RecursionError):
+        config = json.loads(read_text(path).removeprefix("\ufeff")) if exists(path) else {}
+    except ValueError, RecursionError:
         config = None
     if not isinstance(config, dict):
         raise DreamkitError(f"{path} is not a JSON object. Correct it.")
@@ -64,9 +63,9 @@ def scope_ids(scope: str, user: str) -> dict[str, str] | None:
         case "global":
             # Pi itself also asks for any app id, and so misses the global memories that it writes without one.
             return {"user_id": user}
-        case "project" if path.is_dir():
+        case "project" if is_dir(path):
             return {"user_id": user, "app_id": _app_id(path.resolve())}
-        case "session" if path.is_file():
+        case "session" if is_file(path):
             return {"user_id": user, "run_id": hashlib.sha256(str(path).encode()).hexdigest()[:12]}
         case "project":
             raise DreamkitError(f"The project folder {path} does not exist. Check the path.")
@@ -76,4 +75,4 @@ def scope_ids(scope: str, user: str) -> dict[str, str] | None:
 
 
 def _app_id(folder: Path) -> str:
-    return next((root for root in (folder, *folder.parents) if (root / ".git").exists()), folder).name
+    return next((root for root in (folder, *folder.parents) if exists(root / ".git")), folder).name

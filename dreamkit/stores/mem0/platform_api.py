@@ -1,7 +1,5 @@
 """The calls that dreamkit makes to the hosted Platform: each names one memory or lists them."""
 
-from __future__ import annotations
-
 import logging
 import math
 from collections.abc import Callable, Mapping

@@ -1,7 +1,5 @@
 """Any other vector store, through the calls that mem0 gives them all."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any

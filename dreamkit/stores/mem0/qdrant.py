@@ -1,7 +1,5 @@
 """A mem0 collection through a Qdrant client: on a server, or in this program's memory."""
 
-from __future__ import annotations
-
 import uuid
 import warnings
 from collections.abc import Callable, Collection, Iterator, Mapping

@@ -3,8 +3,6 @@
 The files are read and written directly. A client would load every vector first, and wait for the disk once a point.
 """
 
-from __future__ import annotations
-
 import base64
 import io
 import json
@@ -20,6 +18,7 @@ from pydantic_core import to_jsonable_python
 
 from dreamkit.errors import DreamkitError, StoreBusyError
 from dreamkit.files import check_writable, read_text
+from dreamkit.presence import exists, is_dir, is_file
 from dreamkit.stores.mem0.backend import ENTITIES, Backend, Points, chosen_collection, unpacked
 from dreamkit.stores.mem0.database import existing_database, in_list
 from dreamkit.stores.mem0.qdrant import QdrantPoints, hold_in_memory, point_id, to_point, to_record
@@ -32,7 +31,7 @@ _KEY_PROTOCOL = 4
 
 
 def is_qdrant_folder(path: Path) -> bool:
-    return (path / "meta.json").is_file() and ((path / "collection").is_dir() or (path / ".lock").exists())
+    return is_file(path / "meta.json") and (is_dir(path / "collection") or exists(path / ".lock"))
 
 
 class QdrantFolder(Backend):
@@ -56,7 +55,7 @@ class QdrantFolder(Backend):
     def points(self) -> Iterator[Points]:
         is_held = self.client is not None and not self.client._client.closed
         points = _FolderPoints(self.folder, self.collection, self.client._client.collections if is_held else {})
-        if not points.file.exists():
+        if not exists(points.file):
             raise DreamkitError(f"{points.file} is gone. Put the store back first.")
         check_writable(points.file)
         with nullcontext() if is_held else self._locked():
@@ -109,7 +108,7 @@ class _FolderPoints(QdrantPoints):
 
     def entities(self) -> Points | None:
         entities = _FolderPoints(self.folder, self.name + ENTITIES, self.loaded)
-        return entities if entities.file.exists() else None
+        return entities if exists(entities.file) else None
 
     def fits(self, record: Record) -> bool:
         """One vector of another size would keep every client from opening the folder."""
@@ -193,5 +192,5 @@ def _collections(folder: Path) -> dict[str, Any]:
         raise DreamkitError(f"{folder} holds no Qdrant store. Check the path; nothing was created.")
     try:
         return dict(json.loads(read_text(folder / "meta.json"))["collections"])
-    except (ValueError, KeyError, TypeError):
+    except ValueError, KeyError, TypeError:
         raise DreamkitError(f"{folder / 'meta.json'} is damaged. Restore it from a backup.") from None

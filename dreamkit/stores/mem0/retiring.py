@@ -1,7 +1,5 @@
 """Hiding a memory by expiry, where a delete could not be taken back exactly."""
 
-from __future__ import annotations
-
 from dreamkit.stores.fields import Reader
 from dreamkit.stores.revising import revised
 from dreamkit.stores.schema import Fields

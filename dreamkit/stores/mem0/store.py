@@ -15,6 +15,7 @@ import numpy as np
 
 from dreamkit.errors import DreamkitError
 from dreamkit.files import check_writable
+from dreamkit.presence import is_file
 from dreamkit.stores.base import Store
 from dreamkit.stores.fields import Reader
 from dreamkit.stores.masking import labelled_texts
@@ -196,7 +197,7 @@ class _Mem0Writer(RowWriter):
 
     def _history(self, ids: Collection[str]) -> history.Place | None:
         place = self.store.history_place or history.find(Path(self.address["location"]), ids)
-        return None if isinstance(place, Path) and not place.is_file() else place
+        return None if isinstance(place, Path) and not is_file(place) else place
 
 
 def _holds(payload: Fields, eraser: Eraser) -> bool:

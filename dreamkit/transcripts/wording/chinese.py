@@ -1,7 +1,5 @@
 """How people state rules, decisions and facts in Chinese. The text is normalised, so its commas are plain."""
 
-from __future__ import annotations
-
 from dreamkit.transcripts.wording.grammar import Grammar, cue
 
 _OPENS = r"""(?:^|[,;:、—] ?)(?:(?:请|麻烦|另外|还有|而且|并且|但是?|所以|那么?|也|你们?|我们|咱们|大家|我希望你?

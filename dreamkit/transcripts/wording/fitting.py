@@ -1,7 +1,5 @@
 """Fits the sentence model to labelled sentences."""
 
-from __future__ import annotations
-
 import json
 from pathlib import Path
 
@@ -36,7 +34,7 @@ def _fit(labelled: Path) -> dict[str, list[float]]:
     labels = [scoring.LABELS.index(example["label"]) for example in examples] * 2
     vectoriser = DictVectorizer()
     rows = vectoriser.fit_transform([{name: _scale(name) for name in names} for names in found])
-    model = LogisticRegression(C=0.3, max_iter=1000).fit(rows, labels)
+    model = LogisticRegression(alpha=1 / 0.3, max_iter=1000).fit(rows, labels)
     weights = {
         name: column * _scale(name) for name, column in zip(vectoriser.feature_names_, model.coef_.T, strict=True)
     }

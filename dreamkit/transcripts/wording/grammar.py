@@ -1,7 +1,5 @@
 """The kinds of wording that mining listens for. Each language fills in one `Grammar`."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """The sentences that a person wrote in a message, as opposed to what they pasted into it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from itertools import pairwise

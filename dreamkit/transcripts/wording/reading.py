@@ -1,7 +1,5 @@
 """What one sentence is, taken alone: a rule, a decision, a fact or none of them, and how firmly it is meant."""
 
-from __future__ import annotations
-
 import re
 from functools import lru_cache
 from typing import Literal, cast

@@ -1,7 +1,5 @@
 """How strongly a sentence reads as meant to last: a linear model over its words, word classes and cues."""
 
-from __future__ import annotations
-
 import json
 import math
 import re

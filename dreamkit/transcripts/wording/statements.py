@@ -1,7 +1,5 @@
 """What a message states: a standing rule, a decision, a fact to remember, or something that may recur."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Whether one sequence of terms holds another, each term in the same role, and adds only detail."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import pairwise
 

@@ -1,7 +1,5 @@
 """What kind of claim a text makes: of which time, how certain, and whether a duty, a permission or a wish."""
 
-from __future__ import annotations
-
 from itertools import pairwise, takewhile
 
 from dreamkit.consolidate.pairs.safety.grammar import PAST, VERBS

@@ -1,7 +1,5 @@
 """The little grammar that the rules share: verbs, their forms, and orders."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import takewhile
 

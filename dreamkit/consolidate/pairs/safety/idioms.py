@@ -1,7 +1,5 @@
 """Set phrases that mean the same, each put one way before the safe test compares words."""
 
-from __future__ import annotations
-
 import re
 from functools import lru_cache
 

@@ -3,8 +3,6 @@
 Whoever "wears a hearing aid in one ear" has a hearing aid. The models judge that, once nothing here speaks against it.
 """
 
-from __future__ import annotations
-
 from dreamkit.consolidate.pairs.safety import claims, modifiers, narrowing, restating, roles
 from dreamkit.consolidate.pairs.safety.grammar import MARKERS, STATES, TIMES, is_participle
 from dreamkit.language import lexicon

@@ -1,7 +1,5 @@
 """Whether the words next to a term describe it, or make it another thing."""
 
-from __future__ import annotations
-
 import re
 from itertools import pairwise
 

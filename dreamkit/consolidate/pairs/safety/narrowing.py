@@ -1,7 +1,5 @@
 """Whether the words that a longer text adds limit the claim, doubt it or take it back."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import dropwhile
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The orders in which English can say one thing. Any other change of order is taken to change the meaning."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from dreamkit.consolidate.pairs.safety.grammar import BE, MARKERS, Terms, is_participle

@@ -1,7 +1,5 @@
 """The safe test's rules of wording. They take no setting, and doubt always means no."""
 
-from __future__ import annotations
-
 import re
 
 from dreamkit.consolidate.pairs.safety import alignment, instances, phrasings, restating, spellings

@@ -3,8 +3,6 @@
 The models know synonyms and sentence forms. They are often blind to a changed name, number, tense or preposition.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import pairwise
 

@@ -1,7 +1,5 @@
 """Whether the terms that two wordings share play the same parts in both."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import pairwise, product
 from typing import NamedTuple

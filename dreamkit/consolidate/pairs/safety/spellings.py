@@ -1,7 +1,5 @@
 """When two terms are one word: inflected, shortened or abbreviated."""
 
-from __future__ import annotations
-
 import re
 
 from rapidfuzz.distance import Prefix

@@ -7,6 +7,7 @@ import resource
 import shutil
 from functools import partial
 from pathlib import Path
+from statistics import median
 
 import pandas as pd
 
@@ -16,7 +17,7 @@ from dreamkit.consolidate.audit import audit
 from dreamkit.home import home
 from dreamkit.settings import Settings
 
-NEW = 25
+NEW, ROUNDS = 25, 5
 
 
 def measure(large: bool) -> list[Row]:
@@ -35,7 +36,7 @@ def _nights(texts: list[str], scope_size: int | None, shape: str) -> list[Row]:
     store, name = corpus.frame(texts, scope_size), f"{len(texts) - NEW:,} memories in {shape}"
     with empty_home():
         first = seconds(lambda: audit(store[:-NEW]).plan())
-        nightly = min(in_new_process(_night, (store, home())) for _ in range(peers.TRIES))
+        nightly = _best_night(store)
         result = audit(store)
     result.plan()
     moves = [Settings().change(consolidate={"merge_threshold": cut}) for cut in (0.7, 0.6, 0.4, 0.3)]
@@ -45,6 +46,10 @@ def _nights(texts: list[str], scope_size: int | None, shape: str) -> list[Row]:
         (f"Nightly audit, {name} and {NEW} new", "library", nightly),
         (f"New plan for a moved slider, {name}", "library", slider),
     ]
+
+
+def _best_night(store: pd.DataFrame) -> float:
+    return min(in_new_process(_night, (store, home())) for _ in range(peers.TRIES))
 
 
 def _night(inputs: tuple[pd.DataFrame, Path]) -> float:
@@ -70,8 +75,22 @@ def measure_peers(python: str, large: bool) -> list[Row]:
     texts = corpus.texts(size)
     return [
         ("sentence-transformers and CrossEncoder, one scope", "peer", peers.run(python, "usual_stack", texts[:-NEW])),
-        ("SemHash with a static model, one scope", "peer", peers.run(python, "static_pass", texts)),
-        ("SemHash with a static model, written notes", "peer", peers.run(python, "static_pass", corpus.written(size))),
+        *_by_turns(python, texts, "one scope"),
+        *_by_turns(python, corpus.written(size), "written notes"),
+    ]
+
+
+def _by_turns(python: str, texts: list[str], shape: str) -> list[Row]:
+    """Both take under a second, so they alternate, and a slow minute of the machine falls on each alike."""
+    store = corpus.frame(texts)
+    with empty_home():
+        audit(store[:-NEW])
+        rounds = [(_best_night(store), peers.run(python, "static_pass", texts)) for _ in range(ROUNDS)]
+    own, other = map(median, zip(*rounds, strict=True))
+    ratios = sorted(theirs / ours for ours, theirs in rounds)
+    return [
+        (f"Nightly audit by turns with SemHash, {shape}", "library", own),
+        (f"SemHash with a static model, {shape} ({ratios[0]:.2f}× to {ratios[-1]:.2f}× in a round)", "peer", other),
     ]
 
 

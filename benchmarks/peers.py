@@ -1,6 +1,7 @@
 """The alternatives, run in an interpreter of their own because they need PyTorch.
 
-Install `sentence-transformers semhash model2vec[distill]` there. This file imports nothing from dreamkit.
+Install `sentence-transformers semhash model2vec[distill] torch==2.13.0` there: the cross-encoder needs
+`torch.jit.script`, which the latest PyTorch lacks. This file imports nothing from dreamkit.
 """
 
 import json

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from dreamkit import folders
 from dreamkit.errors import DreamkitError
-from dreamkit.presence import exists
+from dreamkit.presence import exists, is_file
 from dreamkit.transcripts import claude, codex, mimo, opencode, pi
 from dreamkit.transcripts.lines import LogReader, json_lines
 from dreamkit.transcripts.records import Conversation
@@ -37,7 +37,7 @@ def log_files(source: Path) -> list[Path]:
     if not source.is_dir():
         return [source]
     files = (Path(folder, name) for folder, _, names in os.walk(source) for name in names)
-    return sorted(file for file in files if file.suffix.lower() in _SUFFIXES and file.is_file())
+    return sorted(file for file in files if file.suffix.lower() in _SUFFIXES and is_file(file))
 
 
 def headers(file: Path) -> list[Conversation] | None:

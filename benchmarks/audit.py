@@ -81,7 +81,7 @@ def measure_peers(python: str, large: bool) -> list[Row]:
 
 
 def _by_turns(python: str, texts: list[str], shape: str) -> list[Row]:
-    """Both take under a second, so they alternate, and a slow minute of the machine falls on each alike."""
+    """They alternate, so that a slow minute of the machine falls on each alike."""
     store = corpus.frame(texts)
     with empty_home():
         audit(store[:-NEW])

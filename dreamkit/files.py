@@ -9,6 +9,7 @@ from pathlib import Path
 
 from dreamkit.errors import DreamkitError
 from dreamkit.home import digest
+from dreamkit.presence import unreadable
 
 MAX_FILE_BYTES = 1 << 30
 
@@ -22,7 +23,7 @@ def read_text(path: Path) -> str:
     except FileNotFoundError:
         raise DreamkitError(f"{path} does not exist. Check the path.") from None
     except OSError as error:
-        raise DreamkitError(f"Cannot read {path}: {error.strerror}. Check the path and its permissions.") from None
+        raise unreadable(path, error) from None
     except UnicodeDecodeError as error:
         raise DreamkitError(f"{path} is not UTF-8 text (byte {error.start}). Save it as UTF-8.") from None
     if "\0" in text:

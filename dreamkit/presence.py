@@ -29,6 +29,10 @@ def is_dir(path: Path) -> bool:
     return stat.S_ISDIR(_mode(path))
 
 
+def unreadable(path: Path, error: OSError) -> DreamkitError:
+    return DreamkitError(f"Cannot read {path}: {error.strerror}. Check the path and its permissions.")
+
+
 def _mode(path: Path) -> int:
     try:
         return path.stat().st_mode
@@ -37,4 +41,4 @@ def _mode(path: Path) -> int:
     except OSError as error:
         if error.errno in _NOT_THERE:
             return 0
-        raise DreamkitError(f"Cannot read {path}: {error.strerror}. Check the path and its permissions.") from None
+        raise unreadable(path, error) from None

@@ -170,7 +170,7 @@ class _Verdicts:
         if len(new.first):
             added = verdicts(self._texts, self._keys, new, self._executor, beside=(self.links, self.rows))
             self.rows = np.vstack([self.rows, added])
-            self.links = Links(*map(np.append, self.links, new, strict=True))
+            self.links = self.links.followed_by(new)
         return bool(len(new.first))
 
     def scores(self) -> tuple[np.ndarray, np.ndarray]:

@@ -32,6 +32,9 @@ class Links(NamedTuple):
     def where(self, wanted: np.ndarray) -> Links:
         return Links(self.first[wanted], self.second[wanted])
 
+    def followed_by(self, more: Links) -> Links:
+        return Links(np.append(self.first, more.first), np.append(self.second, more.second))
+
     def codes(self) -> np.ndarray:
         """One number for each pair."""
         return np.asarray(self.first << _BITS | self.second)

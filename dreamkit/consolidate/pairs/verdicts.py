@@ -53,8 +53,7 @@ def verdicts(
     if beside is None:
         promising = _is_promising(links, rows)
     else:
-        together = Links(*map(np.append, links, beside[0], strict=True))
-        promising = _is_promising(together, np.vstack([rows, beside[1]]))[: len(rows)]
+        promising = _is_promising(links.followed_by(beside[0]), np.vstack([rows, beside[1]]))[: len(rows)]
     for is_multilingual, language in enumerate((judge.ENGLISH, judge.MULTILINGUAL)):
         if not len(due := np.flatnonzero(promising & (rows[:, columns.MULTILINGUAL] == is_multilingual))):
             continue

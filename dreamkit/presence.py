@@ -29,6 +29,17 @@ def is_dir(path: Path) -> bool:
     return stat.S_ISDIR(_mode(path))
 
 
+def inside(folder: Path, *, deep: bool = False) -> list[Path]:
+    """What a folder holds. `glob` would pass over one that it may not list. Links to folders below are not followed."""
+    if not is_dir(folder):
+        return []
+    try:
+        found = list(folder.iterdir())
+    except OSError as error:
+        raise unreadable(folder, error) from None
+    return found + [path for below in found if deep and not below.is_symlink() for path in inside(below, deep=True)]
+
+
 def unreadable(path: Path, error: OSError) -> DreamkitError:
     return DreamkitError(f"Cannot read {path}: {error.strerror}. Check the path and its permissions.")
 

@@ -25,10 +25,10 @@ def folder():
 
 
 @contextmanager
-def closed(folder):
-    """It can be listed but not entered. Permissions do not bind root, who becomes another user meanwhile."""
+def closed(folder, mode=0o444):
+    """By default it can be listed but not entered. Root, whom permissions do not bind, becomes another user."""
     user = os.geteuid()
-    folder.chmod(0o444)
+    folder.chmod(mode)
     os.seteuid(user or NOBODY)
     try:
         yield
@@ -58,6 +58,18 @@ def test_a_store_is_not_loaded_without_its_closed_part(folder):
     store = dk.open(folder)
     assert len(store.memories()) == 2
     with closed(folder / "memory"), pytest.raises(DreamkitError, match=r"garden\.md: Permission denied"):
+        store.memories()
+
+
+@pytest.mark.parametrize("part", ["", "memory", "memory/garden"])
+def test_a_store_is_not_loaded_without_a_folder_that_cannot_be_listed(folder, part):
+    (folder / "memory" / "garden").mkdir(parents=True)
+    (folder / "MEMORY.md").write_text("- Keeps bees\n")
+    (folder / "memory" / "garden" / "beds.md").write_text("- Grows leeks\n")
+    (folder / "memory" / "again").symlink_to(folder / "memory")
+    store = dk.open(folder)
+    assert len(store.memories()) == 2
+    with closed(folder / part, 0o111), pytest.raises(DreamkitError, match=f"{(folder / part).name}: Permission denied"):
         store.memories()
 
 

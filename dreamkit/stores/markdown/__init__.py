@@ -11,7 +11,7 @@ from dreamkit.files import read_text
 from dreamkit.home import digest
 from dreamkit.language import secrets
 from dreamkit.plan import Address
-from dreamkit.presence import exists, is_dir, is_file
+from dreamkit.presence import exists, inside, is_dir, is_file
 from dreamkit.stores.base import Store
 from dreamkit.stores.markdown import changes, markers
 from dreamkit.stores.markdown.entries import Document, Entry, day_in
@@ -45,7 +45,7 @@ class MarkdownStore(Store):
         """In a folder: its own Markdown files, and those anywhere under its `memory` folder."""
         if not is_dir(self.path):
             return [self.path]
-        found = sorted({*self.path.glob("*"), *self.path.glob("memory/**/*")})
+        found = sorted({*inside(self.path), *inside(self.path / "memory", deep=True)})
         live = (file for file in reversed(found) if file.suffix.lower() == ".md" and not file.stem.endswith(".archive"))
         files = {file.resolve(): file for file in live if is_file(file)}
         if not (files or may_be_empty):
